@@ -1,0 +1,70 @@
+/* A command and its options. One description gives the parsing, the help, the man page and the
+ * shell completions. */
+#pragma once
+
+#include "compiler/support/text.h"
+
+/* The first that applies wins, in the order 3, 1, 2, 4. */
+enum {
+    EXIT_CLEAN = 0,
+    EXIT_DIVERGENCE = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_HARNESS_FAILED = 3,
+    EXIT_INCONCLUSIVE = 4,
+};
+
+typedef struct {
+    const char *name;  /* without dashes; NULL ends a list */
+    char letter;       /* or 0 */
+    const char *value; /* its name in the help, such as "FILE"; NULL for a flag */
+    const char *help;
+} OptionSpec;
+
+typedef struct Command Command;
+
+typedef struct {
+    const OptionSpec *spec;
+    const char *value;
+} GivenOption;
+
+typedef struct {
+    const Command *command;
+    Arena *arena; /* lasts as long as the command */
+    VECTOR(GivenOption) options;
+    TextList operands;     /* NUL-terminated */
+    uint32_t after_dashes; /* how many of the last operands followed `--` */
+    Text command_line;
+} Invocation;
+
+enum { MOST_OPTION_GROUPS = 8 };
+
+struct Command {
+    const char *name;     /* one or two words, such as "db merge" */
+    const char *operands; /* such as "PATH..." */
+    uint32_t least_operands;
+    uint32_t most_operands; /* NO_ID for any number */
+    const char *summary;
+    const char *examples; /* command lines, each ending in an LF */
+    const OptionSpec *options[MOST_OPTION_GROUPS];
+    int (*run)(const Invocation *invocation); /* returns the exit status */
+};
+
+/* Groups that several commands share. */
+extern const OptionSpec json_options[];     /* --json */
+extern const OptionSpec database_options[]; /* --db FILE */
+
+bool option_given(const Invocation *invocation, const char *name);
+/* The last value given, or `fallback`. */
+const char *option_value(const Invocation *invocation, const char *name, const char *fallback);
+/* Leaves `number` alone if the option is absent. Takes the suffixes k, M and G (powers of 1000),
+ * and KiB, MiB and GiB. On a bad or out-of-range value it prints the cause and returns false. */
+bool option_number(const Invocation *invocation, const char *name, uint64_t least, uint64_t most,
+                   uint64_t *number);
+/* The same for a duration such as 90, 1.5s, 10m, 8h or 2d. */
+bool option_seconds(const Invocation *invocation, const char *name, double *seconds);
+const char *database_path(const Invocation *invocation);
+
+/* Prints "hakodiff: " and one line to stderr, and returns `status`. */
+PRINTF_LIKE(2, 3) int complain(int status, const char *format, ...);
+/* Writes to `path` in one step, or to stdout if it is NULL. Returns an exit status. */
+int write_result(const Invocation *invocation, const char *path, Text content);

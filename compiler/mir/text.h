@@ -1,0 +1,12 @@
+/* MIR as text, which parses back to the same module, and as a Graphviz graph. */
+#pragma once
+
+#include "compiler/mir/mir.h"
+
+/* Both are safe on MIR that fails the verifier. */
+void mir_print(const MirModule *module, Buffer *out);
+void mir_print_dot(const MirModule *module, Buffer *out);
+
+/* Reads MIR text, rewrites its legacy instructions to Core-13, and verifies it. Returns NULL after
+ * an input error or a broken invariant. */
+MirModule *mir_read_text(Compilation *compilation, Text path, Text bytes);

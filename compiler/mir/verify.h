@@ -1,0 +1,7 @@
+#pragma once
+
+#include "compiler/mir/mir.h"
+
+/* Checks rules M1 to M12. On the first that fails it reports the invariant, with the function, the
+ * block and the source line, and returns false. It is safe on any MIR, however broken. */
+bool mir_verify(const MirModule *module);

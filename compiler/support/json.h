@@ -1,0 +1,13 @@
+/* Between Jansson's values and our texts. */
+#pragma once
+
+#include <jansson.h>
+
+#include "compiler/support/text.h"
+
+/* A JSON string, in which each byte that is not UTF-8 becomes U+FFFD. */
+json_t *json_from_text(Text text);
+/* Borrows from `value`. Empty if it is not a string. */
+Text json_text(const json_t *value);
+/* Appends `value` and an LF, and releases it. `flags` are those of json_dumps. */
+void buffer_append_json(Buffer *buffer, json_t *value, size_t flags);

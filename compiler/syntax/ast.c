@@ -1,0 +1,35 @@
+#include "compiler/syntax/ast.h"
+
+const char *node_kind_name(NodeKind kind) {
+#define AS_NAME(name, text) text,
+    static const char *const names[] = {NODE_KINDS(AS_NAME)};
+    return names[kind];
+}
+
+Node *node_new(Compilation *compilation, NodeKind kind, Span span) {
+    Node *node = ARENA_NEW(&compilation->arena, Node);
+    node->kind = kind;
+    node->span = span;
+    return node;
+}
+
+Node *node_add(Compilation *compilation, Node *parent, Node *child) {
+    VECTOR_PUSH(&compilation->arena, &parent->children, child);
+    return parent;
+}
+
+Node *node_clone(Compilation *compilation, const Node *node) {
+    Node *copy = arena_copy(&compilation->arena, node, sizeof *node);
+    if (node->name) {
+        copy->name = intern(compilation, node->name->text);
+    }
+    if (node->kind == NODE_FROM_CALL) {
+        copy->parent = intern(compilation, node->parent->text);
+    }
+    copy->children = (NodeList){0};
+    VECTOR_RESERVE(&compilation->arena, &copy->children, node->children.count);
+    for (uint32_t index = 0; index < node->children.count; index++) {
+        node_add(compilation, copy, node_clone(compilation, node_child(node, index)));
+    }
+    return copy;
+}
