@@ -30,7 +30,9 @@ hakodiff_library(fuzz hakodiff_corpus hakodiff_reports)
 hakodiff_library(cli hakodiff_fuzz)
 
 add_executable(hakodiff cli/main.c)
-target_link_libraries(hakodiff PRIVATE hakodiff_cli)
+target_link_libraries(hakodiff PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,hakodiff_cli>")
+# Exported names let a worker name the frames of its own crash.
+set_target_properties(hakodiff PROPERTIES ENABLE_EXPORTS ON)
 
 if(HAKODIFF_TESTS)
   enable_testing()

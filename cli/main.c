@@ -1,3 +1,74 @@
-int main(void) {
-    return 0;
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/help.h"
+#include "compiler/support/escape.h"
+#include "compiler/support/file.h"
+#include "compiler/support/memory.h"
+#include "oracle/stack.h"
+
+_Noreturn void memory_exhausted(void) {
+    file_write_descriptor(STDERR_FILENO, TEXT("hakodiff: out of memory\n"));
+    _exit(EXIT_HARNESS_FAILED);
+}
+
+static int dispatch(Arena *arena, int count, char **arguments) {
+    TextList words = {0};
+    Buffer command_line = {.arena = arena};
+    buffer_append_string(&command_line, "hakodiff");
+    for (int index = 1; index < count; index++) {
+        VECTOR_PUSH(arena, &words, text_of(arguments[index]));
+        buffer_append_byte(&command_line, ' ');
+        buffer_append_shell_word(&command_line, VECTOR_LAST(&words));
+    }
+    Buffer help = {.arena = arena};
+    if (words.count == 0) {
+        help_overview(&help);
+        fputs(buffer_text(&help).bytes, stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (text_is(words.items[0], "--version")) {
+        puts("hakodiff " HAKODIFF_VERSION);
+        return EXIT_CLEAN;
+    }
+    if (text_is(words.items[0], "--help") || text_is(words.items[0], "-h")) {
+        words.items[0] = TEXT("help");
+    }
+    const Command *command = find_command(arena, words.items, words.count);
+    if (!command) {
+        return EXIT_BAD_INPUT;
+    }
+    Invocation invocation = {
+        .command = command, .arena = arena, .command_line = buffer_text(&command_line)};
+    int name_words = strchr(command->name, ' ') ? 2 : 1;
+    if (!parse_arguments(&invocation, count - name_words, arguments + name_words)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (option_given(&invocation, "help")) {
+        help_for_command(command, &help);
+        return write_result(&invocation, NULL, buffer_text(&help));
+    }
+    return command->run(&invocation);
+}
+
+int main(int count, char **arguments) {
+    stack_reserve();
+    /* TEMPORARY: skips commands that have not landed. */
+    for (size_t from = 0, to = 0; !to || all_commands[to - 1] != &help_command; from++) {
+        const Command *command = all_commands[from];
+        all_commands[from] = NULL;
+        if (command) {
+            all_commands[to++] = command;
+        }
+    }
+    Arena arena = {0};
+    int status = dispatch(&arena, count, arguments);
+    arena_destroy(&arena);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
+        return complain(EXIT_HARNESS_FAILED, "cannot write to stdout: %s", strerror(errno));
+    }
+    return status;
 }

@@ -72,3 +72,5 @@ uint32_t first_differing_line(Text left, Text right, Text *left_line, Text *righ
  * output that is not UTF-8 is also given in hex. Parse with JSON_ALLOW_NUL. */
 json_t *outcome_to_json(const Outcome *outcome);
 bool outcome_from_json(Arena *arena, const json_t *json, Outcome *outcome);
+json_t *outcomes_to_json(const OutcomeList *outcomes);
+bool outcomes_from_json(Arena *arena, const json_t *array, OutcomeList *outcomes);

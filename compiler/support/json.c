@@ -36,3 +36,7 @@ void buffer_append_json(Buffer *buffer, json_t *value, size_t flags) {
     buffer_append_byte(buffer, '\n');
     json_decref(value);
 }
+
+Text json_member_text(Arena *arena, const json_t *object, const char *key) {
+    return text_copy(arena, json_text(json_object_get(object, key)));
+}

@@ -9,5 +9,7 @@
 json_t *json_from_text(Text text);
 /* Borrows from `value`. Empty if it is not a string. */
 Text json_text(const json_t *value);
+/* A copy of the string at `key`. Empty if there is none. */
+Text json_member_text(Arena *arena, const json_t *object, const char *key);
 /* Appends `value` and an LF, and releases it. `flags` are those of json_dumps. */
 void buffer_append_json(Buffer *buffer, json_t *value, size_t flags);
