@@ -17,6 +17,8 @@ typedef enum { STORE_READ, STORE_WRITE } StoreAccess; /* writing creates a missi
 /* Returns NULL on failure. Every later call reports its failure through the same `error`. */
 Store *store_open(const char *path, StoreAccess access, StoreError *error);
 void store_close(Store *store);
+/* From now until it is closed, a reader sees the file as it is at its next query. */
+void store_hold_snapshot(Store *store);
 
 typedef struct {
     Text name;
