@@ -16,6 +16,12 @@ typedef struct {
 
 typedef VECTOR(HeapPatchEntry) HeapPatches;
 
+/* The name of a type in manifests and messages, such as "i64". */
+const char *heap_patch_type_name(UdonConstantType type);
+
+/* Reports an error that names the entry's symbol, type and source span. Returns false. */
+bool heap_patch_report(Compilation *compilation, const HeapPatchEntry *entry, const char *cause);
+
 /* Writes values and types into the program's own variables, never its library's. After a failure
  * the program must not be run. */
 bool heap_patches_apply(Compilation *compilation, UdonProgram *program, const HeapPatches *patches);

@@ -31,7 +31,7 @@ static inline uint32_t udon_opcode_size(uint32_t word) {
 
 const char *udon_opcode_name(UdonOpcode opcode);
 
-/*    name  in a manifest  in Udon Assembly  field of UdonConstant */
+/*    name  in a manifest  in Udon Assembly; the comments name fields of UdonConstant */
 #define UDON_CONSTANT_TYPES(X)                                                                     \
     X(BOOL, "bool", "SystemBoolean") /* integer, 0 or 1 */                                         \
     X(CHAR, "char", "SystemChar")    /* integer, one UTF-16 unit */                                \
@@ -67,7 +67,11 @@ typedef struct {
     Text text;
 } UdonConstant;
 
+/* Whether `integer` is a value of `type`, which is one of BOOL to U64. */
+bool udon_integer_fits(UdonConstantType type, int64_t integer);
+
 typedef struct {
+    const Symbol *name; /* NULL for a string operand */
     UdonConstant value;
     uint32_t line;
     bool exported;
@@ -76,6 +80,7 @@ typedef struct {
 } UdonVariable;
 
 typedef struct {
+    const Symbol *name;
     uint32_t address; /* NO_ID while it is only mentioned */
     uint32_t line;
     bool exported;
@@ -107,9 +112,7 @@ static inline uint32_t udon_end_slot(const UdonProgram *program) {
     return program->first_slot + program->variables.count;
 }
 
-/* These look in the library too. They give NO_ID, NULL or an empty text if there is no such one. */
+/* These look in the library too. They give NO_ID or NULL if there is no such one. */
 uint32_t udon_find_slot(const UdonProgram *program, Text name);
 const UdonLabel *udon_find_label(const UdonProgram *program, Text name);
 const UdonVariable *udon_variable(const UdonProgram *program, uint32_t slot);
-/* Searches all names, so it is for messages only. */
-Text udon_slot_name(const UdonProgram *program, uint32_t slot);
