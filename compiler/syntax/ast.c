@@ -1,5 +1,7 @@
 #include "compiler/syntax/ast.h"
 
+#include "compiler/support/limits.h"
+
 const char *node_kind_name(NodeKind kind) {
 #define AS_NAME(name, text) text,
     static const char *const names[] = {NODE_KINDS(AS_NAME)};
@@ -32,4 +34,18 @@ Node *node_clone(Compilation *compilation, const Node *node) {
         node_add(compilation, copy, node_clone(compilation, node_child(node, index)));
     }
     return copy;
+}
+
+static const Node *first_too_deep(const Node *node, uint32_t levels_left) {
+    const Node *found = levels_left ? NULL : node;
+    for (uint32_t index = 0; !found && index < node->children.count; index++) {
+        found = first_too_deep(node_child(node, index), levels_left - 1);
+    }
+    return found;
+}
+
+bool tree_check_depth(Compilation *compilation, const Node *tree) {
+    const Node *node = first_too_deep(tree, LIMIT_TREE_DEPTH);
+    return !node || report_error(compilation, DIAGNOSTIC_INPUT, node->span, TOO_DEEP_FORMAT,
+                                 LIMIT_TREE_DEPTH);
 }

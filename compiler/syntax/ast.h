@@ -117,6 +117,10 @@ Node *node_add(Compilation *compilation, Node *parent, Node *child);
 /* A deep copy in `compilation`, with its names interned there. */
 Node *node_clone(Compilation *compilation, const Node *node);
 
+#define TOO_DEEP_FORMAT "the program nests or chains deeper than the limit of %d levels"
+/* Reports an error if `tree` is deeper than LIMIT_TREE_DEPTH. Safe on a tree of any depth. */
+bool tree_check_depth(Compilation *compilation, const Node *tree);
+
 static inline Node *node_child(const Node *node, uint32_t index) {
     return node->children.items[index];
 }
