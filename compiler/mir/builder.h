@@ -25,7 +25,8 @@ MirBlockId mir_add_block(MirBuilder *builder);
 /* Adds the next Phi of `block`, which must hold nothing else yet. */
 MirValueId mir_add_phi(MirBuilder *builder, MirBlockId block);
 
-/* `operands` and edge values are copied. */
+/* `operands` and edge values are copied. This one takes any instruction, and adds no Barrier. */
+MirValueId mir_build(MirBuilder *builder, MirInstruction instruction);
 MirValueId mir_build_const(MirBuilder *builder, MirConstant constant);
 /* A BinOp or a Compare. */
 MirValueId mir_build_binary(MirBuilder *builder, Operator operation, MirValueId left,
@@ -41,6 +42,8 @@ MirValueId mir_build_new_box(MirBuilder *builder, MirBoxId box);
 MirValueId mir_build_raise(MirBuilder *builder, ErrorKind kind, const Symbol *message);
 MirValueId mir_build_type_op(MirBuilder *builder, MirTypeOp operation, MirValueId operand,
                              MirType tested);
+/* The Barrier that goes just before `store`. */
+void mir_build_barrier(MirBuilder *builder, MirInstruction store);
 /* The caller puts one in each loop header. */
 void mir_build_safepoint(MirBuilder *builder);
 

@@ -214,3 +214,95 @@ static inline MirEdges mir_out_edges(const MirFunction *function, MirBlockId blo
 /* Both arms of a Branch may go to `target`, so `occurrence` picks one. NULL if there is none. */
 EdgeArgs *mir_edge_args_to(const MirFunction *function, MirBlockId block, MirBlockId target,
                            uint32_t occurrence);
+
+/* The Phis of a block are its first instructions. */
+static inline uint32_t mir_phi_count(const MirFunction *function, MirBlockId block) {
+    const IdList *instructions = &mir_block(function, block)->instructions;
+    uint32_t count = 0;
+    while (count < instructions->count &&
+           mir_instruction(function, instructions->items[count])->opcode == MIR_PHI) {
+        count++;
+    }
+    return count;
+}
+
+static inline bool mir_is_terminator(const MirInstruction *instruction) {
+    return instruction->opcode == MIR_JUMP || instruction->opcode == MIR_BRANCH ||
+           instruction->opcode == MIR_RETURN;
+}
+
+static inline bool mir_gives_value(const MirInstruction *instruction) {
+    return !mir_is_terminator(instruction) && instruction->opcode != MIR_SAFEPOINT &&
+           instruction->opcode != MIR_BARRIER;
+}
+
+static inline bool mir_is_box_call(const MirInstruction *instruction, MirSelector selector) {
+    return instruction->opcode == MIR_BOX_CALL && instruction->operation == selector;
+}
+
+static inline bool mir_is_extern_call(const MirInstruction *instruction, MirExtern which) {
+    return instruction->opcode == MIR_EXTERN_CALL && instruction->operation == which;
+}
+
+/* NULL unless the value is a Const. */
+static inline const MirConstant *mir_constant(const MirFunction *function, MirValueId value) {
+    const MirInstruction *instruction = mir_instruction(function, value);
+    return instruction->opcode == MIR_CONST ? &instruction->constant : NULL;
+}
+
+/* The one thing besides its kind that tells a constant from another. */
+uint64_t mir_constant_bits(MirConstant constant);
+
+/* NO_ID if the box has no such method. */
+MirFunctionId mir_find_method(const MirModule *module, MirBoxId box, const Symbol *name);
+
+/* All that an instruction uses: its operands, then its edge-args or its `return_env`. */
+typedef struct {
+    struct {
+        MirValueId *items;
+        uint32_t count;
+    } lists[3];
+    uint32_t list_count;
+} MirUsed;
+
+static inline MirUsed mir_used(const MirInstruction *instruction) {
+    MirUsed used;
+    used.lists[0].items = instruction->operands;
+    used.lists[0].count = instruction->operand_count;
+    used.list_count = 1;
+    if (mir_is_terminator(instruction)) {
+        bool returns = instruction->opcode == MIR_RETURN;
+        uint32_t more =
+            returns ? instruction->return_env != NULL : 1 + (instruction->opcode == MIR_BRANCH);
+        for (uint32_t index = 0; index < more; index++) {
+            const EdgeArgs *args =
+                returns ? instruction->return_env : &instruction->edges[index].args;
+            used.lists[used.list_count].items = args->values.items;
+            used.lists[used.list_count++].count = args->values.count;
+        }
+    }
+    return used;
+}
+
+/* Runs the statement that follows with `use` pointing at each of those. `break` does not leave it.
+ */
+#define MIR_FOR_EACH_USE(use, instruction)                                                         \
+    for (MirUsed used = mir_used(instruction); used.list_count > 0; used.list_count--)             \
+        for (MirValueId * (use) = used.lists[used.list_count - 1].items;                           \
+             used.lists[used.list_count - 1].count-- > 0; (use)++)
+
+/* A row of the tables above. */
+typedef struct {
+    const char *name;
+    int operand_count; /* or ANY_COUNT */
+    unsigned effects;  /* the most that it can have */
+} MirSignature;
+
+extern const MirSignature mir_opcodes[MIR_CORE_OPCODE_COUNT];
+extern const MirSignature mir_selectors[SELECTOR_COUNT];
+extern const MirSignature mir_externs[EXTERN_COUNT];
+
+static inline bool mir_selector_has_name(MirSelector selector) {
+    return selector == SELECTOR_METHOD || selector == SELECTOR_GET_FIELD ||
+           selector == SELECTOR_SET_FIELD;
+}
