@@ -1,9 +1,9 @@
 /* Between a Finding and its two rows. */
 #include "reports/database/rows.h"
 
-#include "compiler/support/json.h"
+#include "reports/finding_report.h"
+#include "reports/text/markup.h"
 
-/* A list holds a few names, and there may be thousands of lists, so it is read without a parser. */
 static TextList row_words(Query *query, Arena *arena) {
     TextList words = {0};
     Text rest = row_borrow(query);
@@ -11,15 +11,6 @@ static TextList row_words(Query *query, Arena *arena) {
         VECTOR_PUSH(arena, &words, text_copy(arena, word));
     }
     return words;
-}
-
-static SqlValue sql_words(Store *store, const TextList *words) {
-    Buffer joined = {.arena = &store->scratch};
-    for (uint32_t index = 0; index < words->count; index++) {
-        buffer_append_string(&joined, index ? "," : "");
-        buffer_append(&joined, words->items[index]);
-    }
-    return sql_text(buffer_text(&joined));
 }
 
 static void refuse_damaged(Store *store, const Finding *finding) {
@@ -38,10 +29,7 @@ void row_finding(Query *query, Arena *arena, Finding *finding) {
     finding->suffix = row_text(query, arena);
     finding->options = row_text(query, arena);
     finding->reproducer = row_text(query, arena);
-    /* A file may come from anywhere, and an id and a suffix become the names of files. */
-    if (finding->verdict == VERDICT_COUNT || finding->id.length == 0 ||
-        strspn(finding->id.bytes, "0123456789abcdef") != finding->id.length ||
-        strspn(finding->suffix.bytes, ".abcdefghijklmnopqrstuvwxyz") != finding->suffix.length) {
+    if (finding->verdict == VERDICT_COUNT || !finding_has_safe_names(finding)) {
         refuse_damaged(query->store, finding);
     }
 }
@@ -57,12 +45,8 @@ void row_expected(Query *query, Arena *arena, Finding *finding) {
 void row_evidence(Query *query, Arena *arena, Finding *finding) {
     row_expected(query, arena, finding);
     json_t *outcomes = row_json(query);
-    for (size_t index = 0; index < json_array_size(outcomes); index++) {
-        Outcome outcome = {0};
-        if (!outcome_from_json(arena, json_array_get(outcomes, index), &outcome)) {
-            refuse_damaged(query->store, finding);
-        }
-        VECTOR_PUSH(arena, &finding->outcomes, outcome);
+    if (!outcomes_from_json(arena, outcomes, &finding->outcomes)) {
+        refuse_damaged(query->store, finding);
     }
     json_decref(outcomes);
     finding->original = row_text(query, arena);
@@ -86,18 +70,14 @@ int64_t finding_save(Store *store, const Finding *finding, int64_t generation, T
         "?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING number",
         sql_text(finding->id), sql_text(finding->signature),
         sql_text(text_of(verdict_name(finding->verdict))), sql_text(finding->stage),
-        sql_words(store, &finding->lanes), sql_integer(finding->is_dialect),
-        sql_text(finding->program), sql_text(finding->suffix), sql_text(finding->options),
-        sql_integer(generation), sql_text(recorded), sql_text(finding->reproducer));
-    json_t *outcomes = json_array();
-    for (uint32_t index = 0; index < finding->outcomes.count; index++) {
-        json_t *outcome = outcome_to_json(&finding->outcomes.items[index]);
-        json_array_append_new(outcomes, outcome);
-    }
+        sql_text(text_join(&store->scratch, &finding->lanes, ",")),
+        sql_integer(finding->is_dialect), sql_text(finding->program), sql_text(finding->suffix),
+        sql_text(finding->options), sql_integer(generation), sql_text(recorded),
+        sql_text(finding->reproducer));
     EXECUTE(store, "INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?, ?, ?, ?)",
             sql_integer(number), sql_json(store, outcome_to_json(&finding->expected)),
-            sql_json(store, outcomes), sql_text(finding->original), sql_text(finding->ir_before),
-            sql_text(finding->ir_after), sql_text(finding->mir));
+            sql_json(store, outcomes_to_json(&finding->outcomes)), sql_text(finding->original),
+            sql_text(finding->ir_before), sql_text(finding->ir_after), sql_text(finding->mir));
     return number;
 }
 

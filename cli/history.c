@@ -1,0 +1,290 @@
+/* `history`: findings over time, the list of runs, and what changed between two runs. */
+#include <time.h>
+
+#include "cli/database.h"
+#include "compiler/support/json.h"
+#include "compiler/support/memory.h"
+#include "reports/finding_report.h"
+#include "reports/text/markup.h"
+#include "reports/text/table.h"
+
+enum {
+    DATE_LENGTH = sizeof "2025-03-01" - 1,
+    MINUTE_LENGTH = sizeof "2025-03-01 02:00" - 1,
+    TIME_LENGTH = sizeof "2025-03-01 02:00:00" - 1,
+};
+
+static bool is_status(Text name) {
+    bool found = false;
+    for (FindingStatus status = 0; status <= STATUS_REGRESSED; status++) {
+        found |= text_is(name, finding_status_name(status));
+    }
+    return found;
+}
+
+static bool is_verdict(Text name) {
+    return verdict_named(name) < VERDICT_COUNT;
+}
+
+/* Joins every use of the option. With `is_valid`, each item must be one of `choices`. */
+static bool option_list(const Invocation *invocation, const char *name, bool (*is_valid)(Text),
+                        const char *choices, Text *list) {
+    TextList items = {0};
+    for (uint32_t index = 0; index < invocation->options.count; index++) {
+        const GivenOption *given = &invocation->options.items[index];
+        Text rest = text_of(strcmp(given->spec->name, name) == 0 ? given->value : "");
+        for (Text item; text_next_piece(&rest, ',', &item);) {
+            if (is_valid && !is_valid(item)) {
+                complain(EXIT_BAD_INPUT, "--%s takes %s, not '%.*s'", name, choices,
+                         TEXT_ARGUMENTS(item));
+                return false;
+            }
+            VECTOR_PUSH(invocation->arena, &items, item);
+        }
+    }
+    *list = text_join(invocation->arena, &items, ",");
+    return true;
+}
+
+/* Returns how much of a full time `value` gives, or 0 if it is not a date. */
+static size_t parse_time(const char *value, struct tm *parts) {
+    static const struct {
+        const char *format;
+        size_t length;
+    } forms[] = {{"%F", DATE_LENGTH},    {"%F %R", MINUTE_LENGTH}, {"%FT%R", MINUTE_LENGTH},
+                 {"%F %T", TIME_LENGTH}, {"%FT%T", TIME_LENGTH},   {"%FT%TZ", TIME_LENGTH}};
+    for (size_t index = 0; index < COUNT_OF(forms); index++) {
+        const char *end = strptime(value, forms[index].format, parts);
+        if (end && !*end) {
+            return forms[index].length;
+        }
+    }
+    return 0;
+}
+
+/* A date, a time or an age, as the start of a time in the database's form. */
+static bool option_time(const Invocation *invocation, const char *name, Text *result) {
+    Text value = option_text(invocation, name);
+    struct tm parts = {0};
+    size_t length = parse_time(value.bytes, &parts);
+    if (value.length && !length) {
+        double age = 0;
+        if (!strchr("smhd", value.bytes[value.length - 1]) ||
+            strspn(value.bytes, "0123456789.") != value.length - 1) {
+            complain(EXIT_BAD_INPUT,
+                     "--%s takes a date such as 2025-03-01 or an age such as 7d, not '%s'", name,
+                     value.bytes);
+            return false;
+        }
+        if (!option_seconds(invocation, name, &age)) {
+            return false;
+        }
+        time_t then = time(NULL) - (time_t)age;
+        gmtime_r(&then, &parts);
+        length = TIME_LENGTH;
+    }
+    char written[TIME_LENGTH + 1] = "";
+    strftime(written, sizeof written, "%F %T", &parts);
+    *result = text_copy(invocation->arena, (Text){written, length});
+    return true;
+}
+
+static bool read_filter(const Invocation *invocation, HistoryFilter *filter) {
+    *filter = (HistoryFilter){.branch = option_text(invocation, "branch"),
+                              .commit = option_text(invocation, "commit"),
+                              .run = option_text(invocation, "run")};
+    return option_list(invocation, "status", is_status, "new, known, fixed or regressed",
+                       &filter->statuses) &&
+           option_list(invocation, "verdict", is_verdict,
+                       "crash, invariant, wrong, hang or refused", &filter->verdicts) &&
+           option_list(invocation, "lane", NULL, NULL, &filter->lanes) &&
+           option_list(invocation, "stage", NULL, NULL, &filter->stages) &&
+           option_time(invocation, "since", &filter->since) &&
+           option_time(invocation, "until", &filter->until);
+}
+
+static Text date_and_commit(Arena *arena, Moment moment) {
+    Buffer text = {.arena = arena};
+    buffer_append(&text, text_clip(moment.time, DATE_LENGTH));
+    buffer_append_string(&text, moment.commit.length ? " " : "");
+    buffer_append(&text, commit_abbreviate(moment.commit));
+    return buffer_text(&text);
+}
+
+static Text lanes_and_marks(Arena *arena, const FindingSummary *summary) {
+    Buffer text = {.arena = arena};
+    buffer_append(&text, lanes_in_brief(arena, &summary->finding.lanes));
+    buffer_append_string(&text, summary->finding.is_dialect ? " (dialect)" : "");
+    if (summary->duplicate_of.length) {
+        buffer_format(&text, " (duplicate of %s)", summary->duplicate_of.bytes);
+    }
+    return buffer_text(&text);
+}
+
+#define FINDING_HEADINGS "ID,STATUS,BRANCH,VERDICT,STAGE,HITS,FIRST SEEN,LAST SEEN,LANES"
+
+static void add_finding_cells(Table *table, const FindingSummary *summary) {
+    table_add_cell(table, summary->finding.id);
+    table_add_cell(table, text_of(finding_status_name(summary->status)));
+    table_add_cell(table, summary->branch);
+    table_add_cell(table, text_of(verdict_name(summary->finding.verdict)));
+    table_add_cell(table, summary->finding.stage);
+    table_add_cell(table, text_of(as_grouped(table->arena, summary->hits)));
+    table_add_cell(table, date_and_commit(table->arena, summary->first_seen));
+    table_add_cell(table, date_and_commit(table->arena, summary->last_seen));
+    table_add_cell(table, lanes_and_marks(table->arena, summary));
+}
+
+static void print_table(Session *session, const Table *table, const char *when_empty) {
+    if (table->cells.count > table->widths.count) {
+        table_render(table, &session->out);
+    } else if (!option_given(session->invocation, "json")) {
+        buffer_format(&session->out, "%s\n", when_empty);
+    }
+}
+
+static bool list_findings(Session *session, const HistoryFilter *filter, uint32_t limit) {
+    SummaryList list = {0};
+    if (!history_findings(session->store, filter, session->arena, &list)) {
+        return false;
+    }
+    bool as_json = option_given(session->invocation, "json");
+    Table table = table_with_columns(session->arena, FINDING_HEADINGS);
+    for (uint32_t index = 0; index < list.count && index < limit; index++) {
+        if (as_json) {
+            session_print_json(session, finding_summary_json(&list.items[index]));
+        } else {
+            add_finding_cells(&table, &list.items[index]);
+        }
+    }
+    print_table(session, &table, "No findings.");
+    return true;
+}
+
+/* NULL if neither run saw the finding. */
+static const char *change_between(Sighting before, Sighting after) {
+    if (after == SIGHTING_SEEN) {
+        return before == SIGHTING_SEEN ? "stayed" : "appeared";
+    }
+    if (before == SIGHTING_SEEN) {
+        return after == SIGHTING_PASSED ? "went" : "unchecked";
+    }
+    return NULL;
+}
+
+static bool compare_runs(Session *session, const HistoryFilter *filter, uint32_t limit) {
+    SummaryList list = {0};
+    if (!history_findings(session->store, filter, session->arena, &list)) {
+        return false;
+    }
+    const Text *runs = session->invocation->operands.items;
+    Sighting *before = ARENA_ARRAY(session->arena, Sighting, list.count);
+    Sighting *after = ARENA_ARRAY(session->arena, Sighting, list.count);
+    if (!history_sightings(session->store, runs[0], &list, before) ||
+        !history_sightings(session->store, runs[1], &list, after)) {
+        return false;
+    }
+    Table table = table_with_columns(session->arena, "CHANGE," FINDING_HEADINGS);
+    for (uint32_t index = 0; index < list.count && limit; index++) {
+        const char *change = change_between(before[index], after[index]);
+        if (!change) {
+            continue;
+        }
+        limit--;
+        if (option_given(session->invocation, "json")) {
+            json_t *json = finding_summary_json(&list.items[index]);
+            json_object_set_new(json, "change", json_string(change));
+            session_print_json(session, json);
+        } else {
+            table_add_cell(&table, text_of(change));
+            add_finding_cells(&table, &list.items[index]);
+        }
+    }
+    print_table(session, &table, "Neither run saw a finding.");
+    return true;
+}
+
+static json_t *run_json(const RunSummary *run) {
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:i, s:i, s:b, s:I, s:f, s:I}", "id",
+                     json_from_text(run->moment.run), "started", json_from_text(run->moment.time),
+                     "command", json_from_text(run->command), "label", json_from_text(run->label),
+                     "branch", json_from_text(run->branch), "commit",
+                     json_from_text(run->moment.commit), "seed", json_from_text(run->seed), "shard",
+                     run->shard, "shard_count", run->shard_count, "finished", run->finished,
+                     "programs", (json_int_t)run->programs, "seconds", run->seconds, "findings",
+                     (json_int_t)run->findings);
+}
+
+static bool list_runs(Session *session, const HistoryFilter *filter, uint32_t limit) {
+    RunList runs = {0};
+    if (!history_runs(session->store, filter, limit, session->arena, &runs)) {
+        return false;
+    }
+    Table table = table_with_columns(session->arena, RUN_HEADINGS);
+    for (uint32_t index = 0; index < runs.count; index++) {
+        if (option_given(session->invocation, "json")) {
+            session_print_json(session, run_json(&runs.items[index]));
+            continue;
+        }
+        TextList cells = run_cells(session->arena, &runs.items[index]);
+        for (uint32_t cell = 0; cell < cells.count; cell++) {
+            table_add_cell(&table, cells.items[cell]);
+        }
+    }
+    print_table(session, &table, "No runs.");
+    return true;
+}
+
+static int answer(Session *session) {
+    const Invocation *invocation = session->invocation;
+    HistoryFilter filter;
+    uint64_t limit = UINT32_MAX;
+    if (!read_filter(invocation, &filter) ||
+        !option_number(invocation, "limit", 1, UINT32_MAX, &limit)) {
+        return EXIT_BAD_INPUT;
+    }
+    bool answered =
+        option_given(invocation, "compare") ? compare_runs(session, &filter, (uint32_t)limit)
+        : option_given(invocation, "runs")  ? list_runs(session, &filter, (uint32_t)limit)
+                                            : list_findings(session, &filter, (uint32_t)limit);
+    return answered ? EXIT_CLEAN : complain_of_store(&session->error);
+}
+
+static int run_history(const Invocation *invocation) {
+    bool compares = option_given(invocation, "compare");
+    if (invocation->operands.count != (compares ? 2 : 0)) {
+        return complain(EXIT_BAD_INPUT, "to compare runs, give --compare and two of them");
+    }
+    if (compares && option_given(invocation, "runs")) {
+        return complain(EXIT_BAD_INPUT, "give --compare or --runs, not both");
+    }
+    return with_database(invocation, STORE_READ, answer);
+}
+
+static const OptionSpec history_options[] = {
+    {"status", 0, "S,...", "only new, known, fixed or regressed findings"},
+    {"lane", 0, "L,...", "only findings in one of these lanes"},
+    {"stage", 0, "S,...", "only findings blamed on one of these; 'pass' means any pass"},
+    {"verdict", 0, "V,...", "only findings with one of these verdicts"},
+    {"since", 0, "WHEN", "only those seen since a UTC date, a time, or an age such as 7d"},
+    {"until", 0, "WHEN", "only those seen up to and including then"},
+    {"commit", 0, "COMMIT", "only those seen at this commit"},
+    {"run", 0, "RUN", "only those seen in the runs with this id, label or commit"},
+    {"branch", 0, "NAME", "the history of this branch (default: the last to check each finding)"},
+    {"limit", 'n', "N", "print at most N"},
+    {"runs", 0, NULL, "list runs, newest first, and not findings"},
+    {"compare", 0, NULL, "show what changed between two runs, each an id, a label or a commit"},
+    {0}};
+
+const Command history_command = {
+    .name = "history",
+    .operands = "[RUN RUN]",
+    .most_operands = 2,
+    .summary = "list findings and runs over time",
+    .examples = "hakodiff history --status new,regressed\n"
+                "hakodiff history --stage pass --since 7d --branch main\n"
+                "hakodiff history --runs\n"
+                "hakodiff history --compare monday tuesday\n",
+    .options = {history_options, json_options, database_options},
+    .run = run_history,
+};
