@@ -119,7 +119,9 @@ typedef struct {
     VECTOR(FeatureCount) features; /* over all runs, by name */
 } HistoryOverview;
 
-bool history_overview(Store *store, uint32_t most_points, Arena *arena, HistoryOverview *overview);
+/* Of the runs on `branch`, or of all if that is empty. */
+bool history_overview(Store *store, Text branch, uint32_t most_points, Arena *arena,
+                      HistoryOverview *overview);
 
 /* Called with each row of a user's query, and first with `values` NULL. Each value is a JSON
  * number, string or null. */

@@ -2,9 +2,10 @@
 #include "reports/database/sql.h"
 #include "reports/history.h"
 
-static void read_totals(Store *store, HistoryOverview *overview) {
-    Query query =
-        query_start(store, "SELECT count(*), sum(programs), sum(cpu_seconds) FROM run", NULL, 0);
+static void read_totals(Store *store, Text branch, HistoryOverview *overview) {
+    Query query = QUERY(
+        store, "SELECT count(*), sum(programs), sum(cpu_seconds) FROM run WHERE ? IN ('', branch)",
+        sql_text(branch));
     while (query_next(&query)) {
         overview->runs = (uint64_t)row_integer(&query);
         overview->programs = (uint64_t)row_integer(&query);
@@ -27,18 +28,18 @@ static void count_findings(Store *store, Text occasion, TrendPoint *point) {
 }
 
 /* Shards run side by side, so their rates add up. The runs of one resumed shard do not. */
-static void read_trend(Store *store, uint32_t most_points, Arena *arena,
+static void read_trend(Store *store, Text branch, uint32_t most_points, Arena *arena,
                        HistoryOverview *overview) {
     Query query = QUERY(store,
                         "WITH shards AS (SELECT occasion, command, min(started) AS started, "
                         "sum(programs) AS programs, sum(programs) / sum(seconds) AS rate "
-                        "FROM run GROUP BY occasion, shard), "
+                        "FROM run WHERE ? IN ('', branch) GROUP BY occasion, shard), "
                         "latest AS (SELECT occasion, command, min(started) AS started, "
                         "sum(programs) AS programs, sum(rate) AS rate FROM shards "
                         "GROUP BY occasion ORDER BY 3 DESC LIMIT ?) "
                         "SELECT datetime(started / 1000000, 'unixepoch'), command, programs, rate, "
                         "occasion FROM latest ORDER BY started",
-                        sql_integer(most_points));
+                        sql_text(branch), sql_integer(most_points));
     while (query_next(&query)) {
         TrendPoint point = {.time = row_text(&query, arena)};
         point.command = row_text(&query, arena);
@@ -49,9 +50,11 @@ static void read_trend(Store *store, uint32_t most_points, Arena *arena,
     }
 }
 
-static void read_features(Store *store, Arena *arena, HistoryOverview *overview) {
-    Query query = query_start(
-        store, "SELECT feature, sum(programs) FROM run_features GROUP BY 1 ORDER BY 1", NULL, 0);
+static void read_features(Store *store, Text branch, Arena *arena, HistoryOverview *overview) {
+    Query query = QUERY(store,
+                        "SELECT key, sum(value) FROM run, json_each(features) "
+                        "WHERE ? IN ('', branch) GROUP BY 1 ORDER BY 1",
+                        sql_text(branch));
     while (query_next(&query)) {
         Text name = row_text(&query, arena);
         VECTOR_PUSH(arena, &overview->features,
@@ -59,10 +62,11 @@ static void read_features(Store *store, Arena *arena, HistoryOverview *overview)
     }
 }
 
-bool history_overview(Store *store, uint32_t most_points, Arena *arena, HistoryOverview *overview) {
+bool history_overview(Store *store, Text branch, uint32_t most_points, Arena *arena,
+                      HistoryOverview *overview) {
     *overview = (HistoryOverview){0};
-    read_totals(store, overview);
-    read_trend(store, most_points, arena, overview);
-    read_features(store, arena, overview);
+    read_totals(store, branch, overview);
+    read_trend(store, branch, most_points, arena, overview);
+    read_features(store, branch, arena, overview);
     return !store->failed;
 }

@@ -1,0 +1,35 @@
+/* `report`: writes the static site. */
+#include "cli/database.h"
+#include "reports/site.h"
+#include "reports/text/markup.h"
+
+static int write_site(Session *session) {
+    Text folder = option_text(session->invocation, "out");
+    if (!site_write(session->store, option_text(session->invocation, "branch"), folder.bytes,
+                    &session->error)) {
+        return complain_of_store(&session->error);
+    }
+    buffer_format(&session->out, "%s/index.html\n", as_line(session->arena, folder));
+    return EXIT_CLEAN;
+}
+
+static int run_report(const Invocation *invocation) {
+    if (!option_text(invocation, "out").length) {
+        return complain(EXIT_BAD_INPUT, "report needs --out DIR");
+    }
+    return with_database(invocation, STORE_READ, write_site);
+}
+
+static const OptionSpec report_options[] = {
+    {"out", 'o', "DIR", "the folder to write; its first page is index.html"},
+    {"branch", 0, "NAME", "report on this branch alone"},
+    {0}};
+
+const Command report_command = {
+    .name = "report",
+    .operands = "",
+    .summary = "write the history as a static site that opens offline",
+    .examples = "hakodiff report --out site\n",
+    .options = {report_options, database_options},
+    .run = run_report,
+};
