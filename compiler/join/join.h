@@ -28,6 +28,8 @@ void join_print_shapes(const JoinModule *module, bool as_json, Buffer *out);
 typedef enum { LOOP_SHAPES(AS_ENUMERATOR) SHAPE_COUNT } LoopShape;
 #undef AS_ENUMERATOR
 
+const char *loop_shape_name(LoopShape shape);
+
 /* What the module's loops are: a bit for each LoopShape, and for each pattern from 1 to 5. */
 typedef struct {
     uint32_t shapes;
