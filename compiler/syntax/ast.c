@@ -20,6 +20,26 @@ Node *node_add(Compilation *compilation, Node *parent, Node *child) {
     return parent;
 }
 
+Node *node_new_named(Compilation *compilation, NodeKind kind, Span span, const Symbol *name) {
+    Node *node = node_new(compilation, kind, span);
+    node->name = name;
+    return node;
+}
+
+Node *node_wrap(Compilation *compilation, NodeKind kind, Node *child) {
+    return node_add(compilation, node_new(compilation, kind, child->span), child);
+}
+
+const Symbol *fresh_name(Compilation *compilation, Text stem) {
+    Text name = stem;
+    /* Counting on from the table's size makes a clash rare, however many names are asked for. */
+    for (uint32_t number = compilation->symbols.count; symbol_find(&compilation->symbols, name);
+         number++) {
+        name = text_format(&compilation->arena, "%.*s_%u", TEXT_ARGUMENTS(stem), number);
+    }
+    return intern(compilation, name);
+}
+
 Node *node_clone(Compilation *compilation, const Node *node) {
     Node *copy = arena_copy(&compilation->arena, node, sizeof *node);
     if (node->name) {

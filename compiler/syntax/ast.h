@@ -55,7 +55,7 @@
     /* Parts */                                                                                    \
     X(MAP_ENTRY, "map-entry")       /* name: the key; value */                                     \
     X(ARM, "arm")                   /* PATTERN or TYPE_PATTERN, result, [guard] */                 \
-    X(PATTERN, "pattern")           /* literals...; none for `_` */                                \
+    X(PATTERN, "pattern")           /* unsigned literals...; none for `_` */                       \
     X(TYPE_PATTERN, "type-pattern") /* name: the type; [PARAMETER] */                              \
     X(PARAMETER, "parameter")       /* name */                                                     \
     /* Declarations */                                                                             \
@@ -114,8 +114,13 @@ const char *node_kind_name(NodeKind kind);
 Node *node_new(Compilation *compilation, NodeKind kind, Span span);
 /* Appends `child` and returns `parent`. */
 Node *node_add(Compilation *compilation, Node *parent, Node *child);
+Node *node_new_named(Compilation *compilation, NodeKind kind, Span span, const Symbol *name);
+/* A new node with one child, whose place it takes. */
+Node *node_wrap(Compilation *compilation, NodeKind kind, Node *child);
 /* A deep copy in `compilation`, with its names interned there. */
 Node *node_clone(Compilation *compilation, const Node *node);
+/* A name that starts with `stem`, and that nothing in the compilation has used yet. */
+const Symbol *fresh_name(Compilation *compilation, Text stem);
 
 #define TOO_DEEP_FORMAT "the program nests or chains deeper than the limit of %d levels"
 /* Reports an error if `tree` is deeper than LIMIT_TREE_DEPTH. Safe on a tree of any depth. */

@@ -13,13 +13,9 @@ static Node *parse_listed_field(Parser *parser) {
     return field;
 }
 
-static Node *block_of(Parser *parser, Node *statement) {
-    return attach(parser, node_new(parser->compilation, NODE_BLOCK, statement->span), statement);
-}
-
 static Node *parse_body(Parser *parser) {
     Node *body = parse_cleanup(parser, parse_block(parser, NODE_BLOCK));
-    return body->kind == NODE_BLOCK ? body : block_of(parser, body);
+    return body->kind == NODE_BLOCK ? body : node_wrap(parser->compilation, NODE_BLOCK, body);
 }
 
 static Node *parse_routine(Parser *parser, Node *routine) {
@@ -83,7 +79,7 @@ static void parse_typed_member(Parser *parser, Node *box, Node *member, uint8_t 
     } else if (at_token(parser, TOKEN_ARROW)) {
         Node *result = take_node(parser, NODE_RETURN);
         attach(parser, result, parse_expression(parser));
-        make_property(parser, member, block_of(parser, result), flags);
+        make_property(parser, member, node_wrap(parser->compilation, NODE_BLOCK, result), flags);
     } else if (at_token(parser, TOKEN_LEFT_BRACE)) {
         Node *body = parse_body(parser);
         if (at_property_name(parser)) {

@@ -237,7 +237,7 @@ static Node *parse_pattern(Parser *parser) {
 
 static Node *parse_arm(Parser *parser) {
     Node *pattern = parse_pattern(parser);
-    Node *arm = attach(parser, node_new(parser->compilation, NODE_ARM, pattern->span), pattern);
+    Node *arm = node_wrap(parser->compilation, NODE_ARM, pattern);
     Node *guard = NULL;
     if (at_token(parser, TOKEN_IF)) {
         arm->span = advance(parser);

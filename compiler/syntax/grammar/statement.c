@@ -135,7 +135,7 @@ static Node *parse_assignment_or_expression(Parser *parser) {
     case TOKEN_SLASH_ASSIGN:
         return parse_assignment(parser, value, NODE_UPDATE, OPERATOR_DIVIDE);
     default:
-        return attach(parser, node_new(parser->compilation, NODE_EXPRESSION, value->span), value);
+        return node_wrap(parser->compilation, NODE_EXPRESSION, value);
     }
 }
 

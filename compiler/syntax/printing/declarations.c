@@ -1,0 +1,128 @@
+/* Writes a program: its boxes with their members, and its functions. */
+#include "compiler/syntax/printing/writer.h"
+
+static void write_parameter(Writer *writer, Node *parameter) {
+    write_name(writer, parameter);
+    write_annotation(writer, false);
+}
+
+/* The only statement of `block`, if it is of that kind. */
+static Node *only_statement(const Node *block, NodeKind kind) {
+    return block->children.count == 1 && node_child(block, 0)->kind == kind ? node_child(block, 0)
+                                                                            : NULL;
+}
+
+static void write_routine_body(Writer *writer, Node *body) {
+    Node *cleanup = only_statement(body, NODE_CLEANUP);
+    write_space(writer);
+    if (cleanup && !(cleanup->flags & FLAG_SUGAR) && varies_freely(writer, 2)) {
+        write_statement(writer, cleanup);
+        body->span = cleanup->span;
+    } else {
+        write_block(writer, body);
+    }
+}
+
+static void write_routine(Writer *writer, Node *routine) {
+    write_name(writer, routine);
+    write_list(writer, routine, 1, "(", ")", write_parameter);
+    write_annotation(writer, false);
+    write_routine_body(writer, node_child(routine, 0));
+}
+
+static void write_property(Writer *writer, Node *property) {
+    if (property->flags & (FLAG_ONCE | FLAG_BIRTH_ONCE)) {
+        write_word(writer, property->flags & FLAG_BIRTH_ONCE ? "birth_once" : "once");
+    }
+    write_name(writer, property);
+    write_annotation(writer, true);
+    Node *body = node_child(property, 0);
+    Node *result = only_statement(body, NODE_RETURN);
+    if (result && result->children.count && !varies(writer, 2)) {
+        body->span = result->span = write_infix(writer, "=>");
+        write_expression(writer, node_child(result, 0));
+    } else {
+        write_routine_body(writer, body);
+    }
+}
+
+static void write_field(Writer *writer, Node *field) {
+    write_name(writer, field);
+    write_annotation(writer, field->children.count > 0);
+    if (field->children.count) {
+        write_infix(writer, "=");
+        write_expression(writer, node_child(field, 0));
+    }
+    /* These would otherwise mark the member that follows. */
+    if (text_is(field->name->text, "once") || text_is(field->name->text, "birth_once") ||
+        text_is(field->name->text, "as")) {
+        write_token(writer, ";");
+    }
+}
+
+static void write_box_member(Writer *writer, Node *member) {
+    if (member->kind == NODE_FIELD_DECLARATION) {
+        write_field(writer, member);
+    } else if (member->kind == NODE_PROPERTY) {
+        write_property(writer, member);
+    } else {
+        if (member->kind == NODE_METHOD && varies_freely(writer, 12)) {
+            write_word(writer, "override");
+        }
+        write_routine(writer, member);
+    }
+}
+
+static bool stands_apart(const Node *node) {
+    return node->kind >= NODE_METHOD;
+}
+
+static void begin_child(Writer *writer, const Node *parent, uint32_t index, uint32_t first) {
+    bool apart = index > first && (stands_apart(node_child(parent, index - 1)) ||
+                                   stands_apart(node_child(parent, index)));
+    begin_statement(writer, apart ? GAP_BLANK_LINE : GAP_LINE, index == first);
+}
+
+static void write_box(Writer *writer, Node *box) {
+    bool is_static = box->flags & FLAG_STATIC;
+    bool is_flow = is_static && (box->flags & FLAG_SUGAR);
+    if (is_static && !is_flow) {
+        write_word(writer, "static");
+    }
+    write_word(writer, is_flow ? "flow" : "box");
+    write_name(writer, box);
+    uint32_t first = 0;
+    for (; first < box->children.count && node_child(box, first)->kind == NODE_PARENT; first++) {
+        (first ? write_word : write_infix)(writer, first ? "," : "from");
+        write_name(writer, node_child(box, first));
+    }
+    write_space(writer);
+    open_braces(writer);
+    for (uint32_t index = first; index < box->children.count; index++) {
+        begin_child(writer, box, index, first);
+        write_box_member(writer, node_child(box, index));
+    }
+    close_braces(writer, first < box->children.count ? GAP_LINE : GAP_NONE);
+}
+
+uint32_t print_source(Node *program, const Layout *layout, Buffer *out) {
+    Writer writer = writer_start(layout, out);
+    program->span = (Span){1, 1, 0};
+    for (uint32_t index = 0; index < program->children.count; index++) {
+        Node *item = node_child(program, index);
+        begin_child(&writer, program, index, 0);
+        if (item->kind == NODE_BOX) {
+            write_box(&writer, item);
+        } else if (item->kind == NODE_FUNCTION) {
+            if (varies_freely(&writer, 8)) {
+                write_word(&writer, "static");
+            }
+            write_word(&writer, "function");
+            write_routine(&writer, item);
+        } else {
+            write_statement(&writer, item);
+        }
+    }
+    writer_finish(&writer);
+    return writer.token_count;
+}
