@@ -2,28 +2,17 @@
  * campaign, libFuzzer and AFL++. */
 #pragma once
 
-#include "compiler/support/random.h"
 #include "compiler/syntax/ast.h"
+#include "fuzz/generator/choices.h"
 
 /* Raise it with any change to what a seed gives. */
 enum { GENERATOR_VERSION = 1 };
-
-/* With `bytes`, choices are read from them, and are the simplest once they run out. Without, they
- * come from `random`. */
-typedef struct {
-    Text bytes;
-    size_t position;
-    Random random;
-} Choices;
-
-/* The stream for program `index` of a campaign. It depends on nothing else. */
-Choices choices_for_program(uint64_t seed, uint64_t index);
 
 typedef struct {
     /* Valid programs to splice and mutate, in a stable order. They may live in any compilation. */
     const Node *const *corpus;
     uint32_t corpus_count;
-    /* Keeps to what upstream Hakorune's language reference shares with ours. */
+    /* Keeps to what upstream Hakorune's language reference shares with ours; `corpus` is unused. */
     bool upstream_dialect;
 } GeneratorOptions;
 
