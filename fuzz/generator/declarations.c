@@ -17,8 +17,8 @@ static Node *new_instance(Generator *generator, const Symbol *word, bool is_firs
     node->flags = pattern->flags;
     node->name = is_first && !generator->is_guest
                      ? copy_name(generator, word)
-                     : fresh_name(generator, text_format(&generator->compilation->arena, "%s_",
-                                                         word->text.bytes));
+                     : numbered_name(generator, text_format(&generator->compilation->arena, "%s_",
+                                                            word->text.bytes));
     VECTOR_PUSH(&generator->compilation->arena, &generator->instances,
                 (Instance){pattern, node, 0});
     return node;

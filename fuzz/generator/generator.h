@@ -111,7 +111,7 @@ bool expand_statement_directive(Generator *generator, const Node *pattern, Node 
 /* names.c */
 
 const Symbol *copy_name(Generator *generator, const Symbol *word);
-const Symbol *fresh_name(Generator *generator, Text stem);
+const Symbol *numbered_name(Generator *generator, Text stem);
 Node *reference_to(Generator *generator, const Symbol *name);
 void bind_word(Generator *generator, const Symbol *word, Node *node);
 /* NULL if the innermost rule has not bound `word`. */

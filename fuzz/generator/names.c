@@ -13,7 +13,7 @@ const Symbol *copy_name(Generator *generator, const Symbol *word) {
     return generator->names[word->id];
 }
 
-const Symbol *fresh_name(Generator *generator, Text stem) {
+const Symbol *numbered_name(Generator *generator, Text stem) {
     Buffer *name = &generator->spelling;
     do {
         name->length = 0;
@@ -113,8 +113,8 @@ const Symbol *introduce_variable(Generator *generator, const Symbol *word, bool 
         name = choose_shadowed_name(generator, meaning->type);
     }
     if (!name) {
-        name = fresh_name(generator,
-                          meaning->is_variable ? text_of(letters[meaning->type]) : word->text);
+        name = numbered_name(generator,
+                             meaning->is_variable ? text_of(letters[meaning->type]) : word->text);
     }
     offer_variable(generator, word, reference_to(generator, name));
     return name;

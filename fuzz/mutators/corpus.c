@@ -64,9 +64,9 @@ static Node *call_of_entry(Generator *generator, Node *guest) {
     if (!entry) {
         return NULL;
     }
-    rename_uses(guest, box->name, fresh_name(generator, TEXT("Guest")));
+    rename_uses(guest, box->name, numbered_name(generator, TEXT("Guest")));
     box->flags |= FLAG_STATIC;
-    entry->name = fresh_name(generator, TEXT("enter"));
+    entry->name = numbered_name(generator, TEXT("enter"));
     Node *call = node_add(compilation, generator_node(generator, NODE_METHOD_CALL),
                           reference_to(generator, box->name));
     call->name = entry->name;
