@@ -18,8 +18,7 @@ Lexer lexer_start(Compilation *compilation, uint32_t file, Text text) {
 }
 
 static Span span_here(const Lexer *lexer) {
-    ptrdiff_t column = lexer->next - lexer->line_start + 1;
-    return (Span){lexer->line, column < UINT16_MAX ? (uint16_t)column : UINT16_MAX, lexer->file};
+    return span_at(lexer->line, (size_t)(lexer->next - lexer->line_start) + 1, lexer->file);
 }
 
 static TokenKind fail(Lexer *lexer, Span span, const char *message) {
@@ -50,7 +49,7 @@ static void skip_block_comment(Lexer *lexer) {
 static void skip_space(Lexer *lexer) {
     for (;;) {
         char byte = *lexer->next;
-        if (byte == ' ' || (byte >= '\t' && byte <= '\r')) {
+        if (is_space(byte)) {
             step(lexer);
         } else if (byte == '#' || (byte == '/' && lexer->next[1] == '/')) {
             const char *line_end = memchr(lexer->next, '\n', (size_t)(lexer->end - lexer->next));

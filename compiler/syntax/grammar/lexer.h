@@ -145,6 +145,14 @@ static inline bool token_is_keyword(TokenKind kind) {
     return kind >= TOKEN_AND && kind <= TOKEN_WHILE;
 }
 
+static inline Span span_at(uint32_t line, size_t column, uint16_t file) {
+    return (Span){line, column < UINT16_MAX ? (uint16_t)column : UINT16_MAX, file};
+}
+
+static inline bool is_space(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
 static inline bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
 }

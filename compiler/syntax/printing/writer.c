@@ -126,8 +126,7 @@ static Span begin_token(Writer *writer, char first) {
     writer->gap = GAP_NONE;
     writer->stays_on_line = writer->needs_separator = false;
     writer->starts_statement = writer->follows_statement = false;
-    size_t column = writer->out->length - writer->line_start + 1;
-    return (Span){writer->line, column < UINT16_MAX ? (uint16_t)column : UINT16_MAX, 0};
+    return span_at(writer->line, writer->out->length - writer->line_start + 1, 0);
 }
 
 Span write_text(Writer *writer, Text token) {
