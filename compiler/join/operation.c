@@ -1,20 +1,15 @@
 /* What is evident about a primitive operation from the kinds of its operands, and its MIR. */
 #include "compiler/join/operation.h"
 
-#define SECOND_COLUMN(name, text, operand_count, effects) operand_count,
-static const int selector_operands[] = {MIR_SELECTORS(SECOND_COLUMN)};
-static const int extern_operands[] = {MIR_EXTERNS(SECOND_COLUMN)};
-#undef SECOND_COLUMN
-
 int operation_wanted_operands(const JoinOperation *operation) {
 #define AS_COUNT(name, text, operand_count) operand_count,
     static const int own_operands[] = {JOIN_OPERATIONS(AS_COUNT)};
 #undef AS_COUNT
     switch (operation->kind) {
     case OPERATION_BOX_CALL:
-        return selector_operands[operation->variant];
+        return mir_selectors[operation->variant].operand_count;
     case OPERATION_EXTERN_CALL:
-        return extern_operands[operation->variant];
+        return mir_externs[operation->variant].operand_count;
     default:
         return own_operands[operation->kind];
     }

@@ -37,14 +37,14 @@ static void print_bindings(const Printer *printer, JoinBindings bindings) {
         buffer_append_string(printer->out, index ? ", " : "");
         buffer_append_string(printer->out,
                              bindings.items[index].variable == NO_ID ? "result " : "");
-        print_value(&printer->values, bindings.items[index].value);
+        join_print_value(&printer->values, bindings.items[index].value);
     }
     buffer_append_byte(printer->out, ')');
 }
 
 static void print_test(const Printer *printer, JoinTest test) {
     buffer_append_string(printer->out, test.expected ? " if " : " unless ");
-    print_value(&printer->values, test.value);
+    join_print_value(&printer->values, test.value);
 }
 
 static void print_jump(const Printer *printer, const JoinJump *jump) {
@@ -67,7 +67,7 @@ static void print_loop_note(const Printer *printer, const JoinLoop *loop, JoinPo
         ExitBinding binding = loop->exit_bindings.items[index];
         buffer_format(printer->out, "%s%s = ", index ? ", " : "  ; exit bindings: ",
                       binding.carrier_name->text.bytes);
-        print_value(&printer->values, binding.exit_value);
+        join_print_value(&printer->values, binding.exit_value);
     }
 }
 
@@ -92,9 +92,9 @@ static void print_if_merge(const Printer *printer, const JoinInstruction *instru
     for (uint32_t index = 0; index < if_merge->merges.count; index++) {
         JoinMerge merge = if_merge->merges.items[index];
         buffer_append_string(printer->out, index ? ", " : ": ");
-        print_value(&printer->values, merge.result);
+        join_print_value(&printer->values, merge.result);
         buffer_append_string(printer->out, " = ");
-        print_values(&printer->values, (JoinValueId[]){merge.then_value, merge.else_value}, 2);
+        join_print_values(&printer->values, (JoinValueId[]){merge.then_value, merge.else_value}, 2);
     }
 }
 
@@ -102,14 +102,14 @@ static void print_instruction(const Printer *printer, const JoinInstruction *ins
     indent(printer);
     switch (instruction->opcode) {
     case JOIN_COMPUTE:
-        print_operation(&printer->values, &instruction->operation);
+        join_print_operation(&printer->values, &instruction->operation);
         break;
     case JOIN_JUMP:
         print_jump(printer, &instruction->jump);
         break;
     case JOIN_RET:
         buffer_append_string(printer->out, "Ret ");
-        print_value(&printer->values, instruction->returned);
+        join_print_value(&printer->values, instruction->returned);
         break;
     case JOIN_DEFINE:
         print_define(printer, instruction->defined);
@@ -122,7 +122,7 @@ static void print_instruction(const Printer *printer, const JoinInstruction *ins
         buffer_append_string(printer->out, "ConditionalMethodCall");
         print_test(printer, instruction->conditional.test);
         buffer_append_string(printer->out, ": ");
-        print_operation(&printer->values, instruction->conditional.call);
+        join_print_operation(&printer->values, instruction->conditional.call);
         break;
     }
     buffer_append_byte(printer->out, '\n');
@@ -172,7 +172,7 @@ static void print_function(const JoinModule *module, uint32_t id, Buffer *out) {
     buffer_format(out, "%sfunction %s(", id ? "\n" : "", signature->name->text.bytes);
     for (JoinValueId parameter = 0; parameter < signature->parameter_count; parameter++) {
         buffer_append_string(out, parameter ? ", " : "");
-        print_value(&printer.values, parameter);
+        join_print_value(&printer.values, parameter);
     }
     buffer_append_string(out, ") {\n");
     print_body(&printer, &scratch);
@@ -181,7 +181,7 @@ static void print_function(const JoinModule *module, uint32_t id, Buffer *out) {
 }
 
 void join_print(const JoinModule *module, Buffer *out) {
-    print_boxes(&module->interface, out);
+    join_print_boxes(&module->interface, out);
     for (uint32_t id = 0; id < module->functions.count; id++) {
         print_function(module, id, out);
     }

@@ -5,20 +5,18 @@
 
 #define AS_TEXT(name, text, ...) text,
 static const char *const operation_texts[] = {JOIN_OPERATIONS(AS_TEXT)};
-static const char *const selector_texts[] = {MIR_SELECTORS(AS_TEXT)};
-static const char *const extern_texts[] = {MIR_EXTERNS(AS_TEXT)};
 #undef AS_TEXT
 
-void print_value(const JoinPrinter *printer, JoinValueId value) {
+void join_print_value(const JoinPrinter *printer, JoinValueId value) {
     const Symbol *name = printer->values[value].name;
     buffer_format(printer->out, "%s%s%u", name ? name->text.bytes : "", name ? "." : "v", value);
 }
 
-void print_values(const JoinPrinter *printer, const JoinValueId *values, uint32_t count) {
+void join_print_values(const JoinPrinter *printer, const JoinValueId *values, uint32_t count) {
     buffer_append_byte(printer->out, '(');
     for (uint32_t index = 0; index < count; index++) {
         buffer_append_string(printer->out, index ? ", " : "");
-        print_value(printer, values[index]);
+        join_print_value(printer, values[index]);
     }
     buffer_append_byte(printer->out, ')');
 }
@@ -82,13 +80,13 @@ static void print_subject(const JoinPrinter *printer, const JoinOperation *opera
         buffer_append(out, printer->interface->signatures.items[operation->callee].name->text);
         break;
     case OPERATION_BOX_CALL:
-        buffer_append_string(out, selector_texts[operation->variant]);
+        buffer_append_string(out, mir_selectors[operation->variant].name);
         if (operation->name) {
             buffer_format(out, " %s", operation->name->text.bytes);
         }
         break;
     case OPERATION_EXTERN_CALL:
-        buffer_append_string(out, extern_texts[operation->variant]);
+        buffer_append_string(out, mir_externs[operation->variant].name);
         break;
     case OPERATION_NEW_BOX:
         buffer_append(out, box_name(printer, operation->box));
@@ -107,18 +105,18 @@ static void print_subject(const JoinPrinter *printer, const JoinOperation *opera
     }
 }
 
-void print_operation(const JoinPrinter *printer, const JoinOperation *operation) {
-    print_value(printer, operation->result);
+void join_print_operation(const JoinPrinter *printer, const JoinOperation *operation) {
+    join_print_value(printer, operation->result);
     buffer_format(printer->out, " = %s ",
                   operation->kind == OPERATION_BINARY ? operator_ir_name(operation->variant)
                                                       : operation_texts[operation->kind]);
     print_subject(printer, operation);
     if (operation->operand_count > 0 || operation->kind == OPERATION_CALL) {
-        print_values(printer, operation->operands, operation->operand_count);
+        join_print_values(printer, operation->operands, operation->operand_count);
     }
 }
 
-void print_boxes(const JoinInterface *interface, Buffer *out) {
+void join_print_boxes(const JoinInterface *interface, Buffer *out) {
     for (uint32_t index = 0; index < interface->boxes.count; index++) {
         const MirBox *box = &interface->boxes.items[index];
         buffer_format(out, "%sbox %s {\n", box->is_static ? "static " : "", box->name->text.bytes);

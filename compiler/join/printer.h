@@ -10,8 +10,8 @@ typedef struct {
 } JoinPrinter;
 
 /* As `name.7`, or `v7` if no variable holds it. */
-void print_value(const JoinPrinter *printer, JoinValueId value);
+void join_print_value(const JoinPrinter *printer, JoinValueId value);
 /* In parentheses. */
-void print_values(const JoinPrinter *printer, const JoinValueId *values, uint32_t count);
-void print_operation(const JoinPrinter *printer, const JoinOperation *operation);
-void print_boxes(const JoinInterface *interface, Buffer *out);
+void join_print_values(const JoinPrinter *printer, const JoinValueId *values, uint32_t count);
+void join_print_operation(const JoinPrinter *printer, const JoinOperation *operation);
+void join_print_boxes(const JoinInterface *interface, Buffer *out);

@@ -6,7 +6,7 @@ static void print_transfer(const JoinPrinter *printer, const JpFamily *family,
                            const JpTransfer *transfer) {
     buffer_format(printer->out, "%s#%u", family->functions[transfer->target].role,
                   transfer->target);
-    print_values(printer, transfer->env.items, transfer->env.count);
+    join_print_values(printer, transfer->env.items, transfer->env.count);
 }
 
 static void print_instruction(const JoinPrinter *printer, const JpFamily *family,
@@ -14,9 +14,9 @@ static void print_instruction(const JoinPrinter *printer, const JpFamily *family
     static const char *const names[] = {"Let", "TailCallFn", "TailCallKont", "If"};
     buffer_format(printer->out, "    %s ", names[instruction->opcode]);
     if (instruction->opcode == JP_LET) {
-        print_operation(printer, instruction->let);
+        join_print_operation(printer, instruction->let);
     } else if (instruction->opcode == JP_IF) {
-        print_value(printer, instruction->condition);
+        join_print_value(printer, instruction->condition);
         buffer_append_string(printer->out, " then ");
         print_transfer(printer, family, &instruction->transfers[0]);
         buffer_append_string(printer->out, " else ");
@@ -32,7 +32,7 @@ static void print_function(const JoinPrinter *printer, const JpFamily *family, J
     const EnvLayout *layout = &function->env_layout;
     buffer_format(printer->out, "  %s %s#%u EnvLayout", function->is_kont ? "kont" : "fn",
                   function->role, id);
-    print_values(printer, layout->fields.items, layout->fields.count);
+    join_print_values(printer, layout->fields.items, layout->fields.count);
     buffer_append_string(printer->out,
                          layout->layout == LAYOUT_RESULT_PLUS_CARRIERS ? " result first\n" : "\n");
     for (uint32_t index = 0; index < function->length; index++) {
@@ -42,7 +42,7 @@ static void print_function(const JoinPrinter *printer, const JpFamily *family, J
 
 void normal_print(const NormalModule *module, Buffer *out) {
     const JoinInterface *interface = module->interface;
-    print_boxes(interface, out);
+    join_print_boxes(interface, out);
     for (uint32_t index = 0; index < interface->signatures.count; index++) {
         const JpFamily *family = &module->families[index];
         JoinPrinter printer = {out, interface, family->values};

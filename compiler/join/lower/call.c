@@ -4,8 +4,8 @@
 
 JoinValueId raise_arity(Lowering *lowering, Text callee, uint32_t given, Span span) {
     return emit_raise(lowering->emitter, ERROR_ARITY,
-                      format_name(lowering, "%.*s does not take %u argument%s",
-                                  TEXT_ARGUMENTS(callee), given, given == 1 ? "" : "s"),
+                      lowering_format(lowering, "%.*s does not take %u argument%s",
+                                      TEXT_ARGUMENTS(callee), given, given == 1 ? "" : "s"),
                       span);
 }
 
@@ -31,7 +31,7 @@ JoinValueId lower_type_test(Lowering *lowering, JoinValueId value, const Symbol 
     }
     if (casts) {
         return emit_raise(lowering->emitter, ERROR_TYPE,
-                          format_name(lowering, "no value is a %s", type->text.bytes), span);
+                          lowering_format(lowering, "no value is a %s", type->text.bytes), span);
     }
     return emit_bool(lowering->emitter, false, span);
 }
@@ -83,12 +83,12 @@ JoinValueId lower_from_call(Lowering *lowering, const Node *node) {
         return call_routine(lowering, node->binding_index, operands, node->span);
     }
     if (node->binding == BINDING_BOX) {
-        run_constructor(lowering, node->binding_index, operands, node->span);
+        lower_constructor_call(lowering, node->binding_index, operands, node->span);
         return emit_null(lowering->emitter, node->span);
     }
     return emit_raise(lowering->emitter, ERROR_NO_METHOD,
-                      format_name(lowering, "%s has no method %s", node->parent->text.bytes,
-                                  node->name->text.bytes),
+                      lowering_format(lowering, "%s has no method %s", node->parent->text.bytes,
+                                      node->name->text.bytes),
                       node->span);
 }
 
@@ -103,7 +103,7 @@ static uint32_t evident_box(const Lowering *lowering, const Node *receiver) {
 
 JoinValueId lower_method_call(Lowering *lowering, const Node *node, JoinValueId receiver) {
     uint32_t box = evident_box(lowering, node_child(node, 0));
-    uint32_t method = box == NO_ID ? NO_ID : find_method(lowering, box, node->name);
+    uint32_t method = box == NO_ID ? NO_ID : method_in_table(lowering, box, node->name);
     if (method != NO_ID) {
         return call_routine(lowering, method, lower_operands(lowering, receiver, node, 1),
                             node->span);

@@ -8,8 +8,8 @@ void open_cleanup(Lowering *lowering, const Node *body) {
     Emitter *emitter = lowering->emitter;
     Cleanup *cleanup = ARENA_NEW(emitter->scratch, Cleanup);
     cleanup->body = body;
-    cleanup->action = add_variable(emitter, intern(emitter->compilation, TEXT("action")));
-    declare_variable(emitter, cleanup->action, NO_ID);
+    cleanup->action = emitter_add_variable(emitter, intern(emitter->compilation, TEXT("action")));
+    emitter_declare(emitter, cleanup->action, NO_ID);
     open_label(emitter, &cleanup->label, POINT_CLEANUP, body->span);
     VECTOR_PUSH(emitter->scratch, &lowering->cleanups, cleanup);
 }
@@ -20,10 +20,11 @@ static void enter_cleanup(Emitter *emitter, Cleanup *cleanup, LeaveKind kind, Jo
         return;
     }
     cleanup->leaves |= 1U << kind;
-    assign_variable(emitter, cleanup->action, emit_int(emitter, kind, span));
-    jump(emitter, &cleanup->label, value == NO_ID ? emit_null(emitter, span) : value, span);
+    emitter_assign(emitter, cleanup->action, emit_int(emitter, kind, span));
+    jump_to_label(emitter, &cleanup->label, value == NO_ID ? emit_null(emitter, span) : value,
+                  span);
     /* The action has a value on this edge alone, so no loop on the way has to carry it. */
-    assign_variable(emitter, cleanup->action, NO_ID);
+    emitter_assign(emitter, cleanup->action, NO_ID);
 }
 
 Label *direct_target(const Lowering *lowering, LeaveKind kind) {
@@ -33,10 +34,10 @@ Label *direct_target(const Lowering *lowering, LeaveKind kind) {
     return kind == LEAVE_BREAK ? lowering->loop->exit : lowering->loop->next;
 }
 
-void leave(Lowering *lowering, LeaveKind kind, JoinValueId value, Span span) {
+void lower_leave(Lowering *lowering, LeaveKind kind, JoinValueId value, Span span) {
     Label *target = kind == LEAVE_RETURN ? NULL : direct_target(lowering, kind);
     if (target) {
-        jump(lowering->emitter, target, NO_ID, span);
+        jump_to_label(lowering->emitter, target, NO_ID, span);
     } else if (lowering->cleanups.count > 0) {
         enter_cleanup(lowering->emitter, VECTOR_LAST(&lowering->cleanups), kind, value, span);
     } else {
@@ -58,9 +59,9 @@ static void resume_leaving(Lowering *lowering, const Cleanup *cleanup, JoinValue
         if (!is_last) {
             JoinValueId chosen =
                 emit_binary(emitter, OPERATOR_EQUAL, action, emit_int(emitter, kind, span), span);
-            jump_if(emitter, (JoinTest){chosen, false, span}, &other, NO_ID);
+            jump_to_label_if(emitter, (JoinTest){chosen, false, span}, &other, NO_ID);
         }
-        leave(lowering, kind, kind == LEAVE_RETURN ? value : NO_ID, span);
+        lower_leave(lowering, kind, kind == LEAVE_RETURN ? value : NO_ID, span);
         close_label(emitter, &other);
     }
 }
@@ -74,7 +75,7 @@ static JoinValueId close_cleanup(Lowering *lowering, JoinValueId value) {
     }
     enter_cleanup(emitter, cleanup, LEAVE_BY_END, value, cleanup->body->span);
     JoinValueId carried = close_label_with(emitter, &cleanup->label, NO_ID);
-    JoinValueId action = read_variable(emitter, cleanup->action);
+    JoinValueId action = emitter_read(emitter, cleanup->action);
     lower_block(lowering, cleanup->body, false);
     resume_leaving(lowering, cleanup, action, carried);
     return value == NO_ID ? NO_ID : carried;

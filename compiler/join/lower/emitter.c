@@ -12,7 +12,7 @@ void emitter_begin(Emitter *emitter, Compilation *compilation, uint32_t paramete
     VECTOR_RESERVE(emitter->scratch, &emitter->function.instructions, USUAL_FUNCTION_LENGTH);
     VECTOR_RESERVE(emitter->scratch, &emitter->function.values, USUAL_FUNCTION_LENGTH);
     for (uint32_t index = 0; index < parameter_count; index++) {
-        add_value(emitter, KINDS_ANY);
+        emitter_add_value(emitter, KINDS_ANY);
     }
 }
 
@@ -32,7 +32,7 @@ JoinFunction *emitter_finish(Emitter *emitter) {
     return function;
 }
 
-VariableId add_variable(Emitter *emitter, const Symbol *name) {
+VariableId emitter_add_variable(Emitter *emitter, const Symbol *name) {
     VECTOR_PUSH(emitter->scratch, &emitter->function.variable_names, name);
     VECTOR_PUSH(emitter->scratch, &emitter->variables, (Variable){.value = NO_ID});
     return emitter->variables.count - 1;
@@ -45,12 +45,12 @@ static void hold(Emitter *emitter, VariableId variable, JoinValueId value) {
     }
 }
 
-void declare_variable(Emitter *emitter, VariableId variable, JoinValueId value) {
+void emitter_declare(Emitter *emitter, VariableId variable, JoinValueId value) {
     emitter->variables.items[variable].declared_at = ++emitter->declaration_count;
     hold(emitter, variable, value);
 }
 
-void assign_variable(Emitter *emitter, VariableId variable, JoinValueId value) {
+void emitter_assign(Emitter *emitter, VariableId variable, JoinValueId value) {
     Variable *state = &emitter->variables.items[variable];
     if (state->value != value) {
         VECTOR_PUSH(emitter->scratch, &emitter->log,
@@ -60,12 +60,12 @@ void assign_variable(Emitter *emitter, VariableId variable, JoinValueId value) {
     }
 }
 
-JoinValueId add_value(Emitter *emitter, KindSet kinds) {
+JoinValueId emitter_add_value(Emitter *emitter, KindSet kinds) {
     VECTOR_PUSH(emitter->scratch, &emitter->function.values, (JoinValue){.kinds = kinds});
     return emitter->function.values.count - 1;
 }
 
-void emit(Emitter *emitter, const JoinInstruction *instruction) {
+void emit_join_instruction(Emitter *emitter, const JoinInstruction *instruction) {
     if (emitter->reachable) {
         VECTOR_PUSH(emitter->scratch, &emitter->function.instructions, *instruction);
         emitter->reachable = !join_ends_body(instruction);
@@ -77,18 +77,19 @@ void prepare_operation(Emitter *emitter, JoinOperation *operation) {
         operation->operands = arena_copy(&emitter->compilation->arena, operation->operands,
                                          operation->operand_count * sizeof(JoinValueId));
     }
-    operation->result =
-        add_value(emitter, operation_result_kinds(operation, emitter->function.values.items));
+    operation->result = emitter_add_value(
+        emitter, operation_result_kinds(operation, emitter->function.values.items));
 }
 
 JoinValueId emit_operation(Emitter *emitter, JoinOperation operation) {
     prepare_operation(emitter, &operation);
-    emit(emitter, &(JoinInstruction){JOIN_COMPUTE, operation.span, .operation = operation});
+    emit_join_instruction(emitter,
+                          &(JoinInstruction){JOIN_COMPUTE, operation.span, .operation = operation});
     return operation.result;
 }
 
 void emit_ret(Emitter *emitter, JoinValueId value, Span span) {
-    emit(emitter, &(JoinInstruction){JOIN_RET, span, .returned = value});
+    emit_join_instruction(emitter, &(JoinInstruction){JOIN_RET, span, .returned = value});
 }
 
 JoinValueId emit_const(Emitter *emitter, MirConstant constant, Span span) {

@@ -56,11 +56,11 @@ typedef struct {
 void emitter_begin(Emitter *emitter, Compilation *compilation, uint32_t parameter_count);
 JoinFunction *emitter_finish(Emitter *emitter);
 
-VariableId add_variable(Emitter *emitter, const Symbol *name);
-void declare_variable(Emitter *emitter, VariableId variable, JoinValueId value);
-void assign_variable(Emitter *emitter, VariableId variable, JoinValueId value);
+VariableId emitter_add_variable(Emitter *emitter, const Symbol *name);
+void emitter_declare(Emitter *emitter, VariableId variable, JoinValueId value);
+void emitter_assign(Emitter *emitter, VariableId variable, JoinValueId value);
 
-static inline JoinValueId read_variable(const Emitter *emitter, VariableId variable) {
+static inline JoinValueId emitter_read(const Emitter *emitter, VariableId variable) {
     return emitter->variables.items[variable].value;
 }
 
@@ -72,8 +72,8 @@ static inline JoinValue *value_at(const Emitter *emitter, JoinValueId value) {
     return &emitter->function.values.items[value];
 }
 
-JoinValueId add_value(Emitter *emitter, KindSet kinds);
-void emit(Emitter *emitter, const JoinInstruction *instruction);
+JoinValueId emitter_add_value(Emitter *emitter, KindSet kinds);
+void emit_join_instruction(Emitter *emitter, const JoinInstruction *instruction);
 /* Copies the operands and gives the operation its result, without writing it. */
 void prepare_operation(Emitter *emitter, JoinOperation *operation);
 JoinValueId emit_operation(Emitter *emitter, JoinOperation operation);
@@ -114,8 +114,8 @@ void open_label(Emitter *emitter, Label *label, JoinPointKind kind, Span span);
 void open_loop_label(Emitter *emitter, Label *label, JoinPointKind kind, IdList carriers,
                      Span span);
 /* `result` is NO_ID in every Jump to the label, or in none. */
-void jump(Emitter *emitter, Label *label, JoinValueId result, Span span);
-void jump_if(Emitter *emitter, JoinTest test, Label *label, JoinValueId result);
+void jump_to_label(Emitter *emitter, Label *label, JoinValueId result, Span span);
+void jump_to_label_if(Emitter *emitter, JoinTest test, Label *label, JoinValueId result);
 /* Jumps to the label, and goes on in its body. Returns its result. */
 JoinValueId close_label_with(Emitter *emitter, Label *label, JoinValueId result);
 void close_label(Emitter *emitter, Label *label);

@@ -24,7 +24,7 @@ void lower_branch(Lowering *lowering, const Node *condition, bool expected, Labe
         branch_on_logic(lowering, condition, expected, target);
     } else {
         JoinValueId value = lower_expression(lowering, condition);
-        jump_if(lowering->emitter, (JoinTest){value, expected, span}, target, NO_ID);
+        jump_to_label_if(lowering->emitter, (JoinTest){value, expected, span}, target, NO_ID);
     }
 }
 
@@ -39,10 +39,10 @@ static JoinValueId lower_logic(Lowering *lowering, const Node *node) {
     lower_branch(lowering, node_child(node, 0), deciding, &decided, node->span);
     JoinValueId result = lower_expression(lowering, right);
     if (value_at(emitter, result)->kinds != KINDS_BOOL) {
-        jump_if(emitter, (JoinTest){result, deciding, node->span}, &decided, NO_ID);
+        jump_to_label_if(emitter, (JoinTest){result, deciding, node->span}, &decided, NO_ID);
         result = emit_bool(emitter, !deciding, node->span);
     }
-    jump(emitter, &merge, result, node->span);
+    jump_to_label(emitter, &merge, result, node->span);
     close_label(emitter, &decided);
     return close_label_with(emitter, &merge, emit_bool(emitter, deciding, node->span));
 }
@@ -58,7 +58,7 @@ static JoinValueId lower_ternary(Lowering *lowering, const Node *node) {
     open_label(emitter, &merge, POINT_MERGE, node->span);
     open_label(emitter, &otherwise, POINT_ELSE, node->span);
     lower_branch(lowering, node_child(node, 0), false, &otherwise, node->span);
-    jump(emitter, &merge, lower_expression(lowering, node_child(node, 1)), node->span);
+    jump_to_label(emitter, &merge, lower_expression(lowering, node_child(node, 1)), node->span);
     close_label(emitter, &otherwise);
     return close_label_with(emitter, &merge, lower_expression(lowering, node_child(node, 2)));
 }
@@ -69,7 +69,7 @@ static void skip_on_null(Emitter *emitter, Label *merge, JoinValueId value, bool
     JoinValueId is_null =
         emit_binary(emitter, OPERATOR_EQUAL, value, emit_null(emitter, span), span);
     open_label(emitter, merge, POINT_MERGE, span);
-    jump_if(emitter, (JoinTest){is_null, when_null, span}, merge, value);
+    jump_to_label_if(emitter, (JoinTest){is_null, when_null, span}, merge, value);
 }
 
 static JoinValueId lower_coalesce(Lowering *lowering, const Node *node) {
@@ -81,7 +81,7 @@ static JoinValueId lower_coalesce(Lowering *lowering, const Node *node) {
 }
 
 static JoinValueId lower_member_of(Lowering *lowering, const Node *node, JoinValueId object) {
-    return node->kind == NODE_FIELD ? read_field(lowering, object, node->name, node->span)
+    return node->kind == NODE_FIELD ? lower_field_read(lowering, object, node->name, node->span)
                                     : lower_method_call(lowering, node, object);
 }
 
@@ -95,7 +95,7 @@ static JoinValueId lower_member(Lowering *lowering, const Node *node) {
         lower_operands(lowering, NO_ID, node, 1);
         return emit_raise(
             lowering->emitter, ERROR_NO_METHOD,
-            format_name(lowering, "there is no static box %s", receiver->name->text.bytes),
+            lowering_format(lowering, "there is no static box %s", receiver->name->text.bytes),
             node->span);
     }
     JoinValueId object = lower_expression(lowering, receiver);
@@ -113,9 +113,9 @@ static void lower_pattern(Lowering *lowering, const Node *pattern, JoinValueId s
     Span span = pattern->span;
     if (pattern->kind == NODE_TYPE_PATTERN) {
         JoinValueId fits = lower_type_test(lowering, subject, pattern->name, false, span);
-        jump_if(emitter, (JoinTest){fits, false, span}, mismatch, NO_ID);
+        jump_to_label_if(emitter, (JoinTest){fits, false, span}, mismatch, NO_ID);
         if (pattern->children.count > 0) {
-            declare_variable(emitter, node_child(pattern, 0)->binding_index, subject);
+            emitter_declare(emitter, node_child(pattern, 0)->binding_index, subject);
         }
         return;
     }
@@ -125,7 +125,8 @@ static void lower_pattern(Lowering *lowering, const Node *pattern, JoinValueId s
         JoinValueId literal = lower_expression(lowering, node_child(pattern, index));
         JoinValueId equal = emit_binary(emitter, OPERATOR_EQUAL, subject, literal, span);
         bool has_more = index + 1 < pattern->children.count;
-        jump_if(emitter, (JoinTest){equal, has_more, span}, has_more ? &matched : mismatch, NO_ID);
+        jump_to_label_if(emitter, (JoinTest){equal, has_more, span}, has_more ? &matched : mismatch,
+                         NO_ID);
     }
     close_label(emitter, &matched);
 }
@@ -145,7 +146,7 @@ static JoinValueId lower_match(Lowering *lowering, const Node *node) {
             lower_branch(lowering, node_child(arm, 2), false, &mismatch, arm->span);
         }
         result = lower_expression(lowering, node_child(arm, 1));
-        jump(emitter, &merge, result, arm->span);
+        jump_to_label(emitter, &merge, result, arm->span);
         close_label(emitter, &mismatch);
     }
     return close_label_with(emitter, &merge, result);
@@ -165,7 +166,7 @@ static JoinValueId lower_map(Lowering *lowering, const Node *node) {
 
 static JoinValueId lower_name(Lowering *lowering, const Node *node) {
     if (node->binding == BINDING_VARIABLE) {
-        return read_variable(lowering->emitter, node->binding_index);
+        return emitter_read(lowering->emitter, node->binding_index);
     }
     uint32_t box = node->binding == BINDING_BOX ? node->binding_index : lowering->env_box;
     return emit_static_instance(lowering->emitter, box, node->span);
@@ -253,7 +254,7 @@ JoinValueId lower_expression(Lowering *lowering, const Node *node) {
         return lower_map(lowering, node);
     case NODE_ASSIGN_VALUE: {
         JoinValueId value = lower_expression(lowering, node_child(node, 1));
-        assign_variable(emitter, node_child(node, 0)->binding_index, value);
+        emitter_assign(emitter, node_child(node, 0)->binding_index, value);
         return value;
     }
     case NODE_MATCH:

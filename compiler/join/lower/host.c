@@ -16,8 +16,8 @@ static void add_console_method(Lowering *lowering, const char *name, const char 
     Compilation *compilation = interface->compilation;
     Emitter *emitter = lowering->emitter;
     Span span = lowering->survey.console_use;
-    const Symbol *full_name = intern(compilation, format_name(lowering, "ConsoleBox.%s", name));
-    uint32_t function = add_function(lowering, (JoinSignature){full_name, span, 2, false});
+    const Symbol *full_name = intern(compilation, lowering_format(lowering, "ConsoleBox.%s", name));
+    uint32_t function = lowering_add_function(lowering, (JoinSignature){full_name, span, 2, false});
     VECTOR_PUSH(&compilation->arena, &interface->boxes.items[lowering->console_box].methods,
                 (MirMethod){intern(compilation, text_of(name)), function});
 
@@ -56,7 +56,7 @@ void initialise_env(Lowering *lowering) {
         Span span = lowering->survey.env_use;
         JoinValueId env = emit_static_instance(emitter, lowering->env_box, span);
         JoinValueId table = emit_extern_call(emitter, EXTERN_NEW_MAP, NO_OPERANDS, span);
-        write_field(lowering, env, table_field(lowering), table, span);
+        lower_field_write(lowering, env, table_field(lowering), table, span);
     }
 }
 
@@ -72,7 +72,7 @@ bool is_env_call(const Node *call) {
 static JoinValueId access_table(Lowering *lowering, Operands arguments, Span span) {
     Emitter *emitter = lowering->emitter;
     JoinValueId env = emit_static_instance(emitter, lowering->env_box, span);
-    JoinValueId table = read_field(lowering, env, table_field(lowering), span);
+    JoinValueId table = lower_field_read(lowering, env, table_field(lowering), span);
     JoinValueId key = arguments.items[0];
     if (arguments.count == 1) {
         return emit_box_call(emitter, SELECTOR_GET_INDEX, NULL, OPERANDS(table, key), span);
@@ -86,15 +86,15 @@ static JoinValueId access_table(Lowering *lowering, Operands arguments, Span spa
 JoinValueId lower_env_call(Lowering *lowering, const Node *node) {
     const Node *receiver = node_child(node, 0);
     Operands arguments = lower_operands(lowering, NO_ID, node, 1);
-    Text name =
-        receiver->kind == NODE_FIELD
-            ? format_name(lowering, "env.%s.%s", receiver->name->text.bytes, node->name->text.bytes)
-            : format_name(lowering, "env.%s", node->name->text.bytes);
+    Text name = receiver->kind == NODE_FIELD
+                    ? lowering_format(lowering, "env.%s.%s", receiver->name->text.bytes,
+                                      node->name->text.bytes)
+                    : lowering_format(lowering, "env.%s", node->name->text.bytes);
     bool logs = text_is(name, "env.console.log");
     bool sets = text_is(name, "env.set");
     if (!logs && !sets && !text_is(name, "env.get")) {
         return emit_raise(lowering->emitter, ERROR_NO_METHOD,
-                          format_name(lowering, "there is no %s", name.bytes), node->span);
+                          lowering_format(lowering, "there is no %s", name.bytes), node->span);
     }
     if (arguments.count != (sets ? 2 : 1)) {
         return raise_arity(lowering, name, arguments.count, node->span);

@@ -65,7 +65,7 @@ static void complete_jump(Emitter *emitter, const Label *label, const Arrival *a
     }
 }
 
-void jump_if(Emitter *emitter, JoinTest test, Label *label, JoinValueId result) {
+void jump_to_label_if(Emitter *emitter, JoinTest test, Label *label, JoinValueId result) {
     if (!emitter->reachable) {
         return;
     }
@@ -74,9 +74,10 @@ void jump_if(Emitter *emitter, JoinTest test, Label *label, JoinValueId result) 
     Arrival arrival = {emitter->function.instructions.count, result,
                        arena_take(emitter->scratch, count * sizeof(JoinValueId)), count};
     for (uint32_t slot = 0; slot < count; slot++) {
-        arrival.values[slot] = read_variable(emitter, label->variables.items[slot].variable);
+        arrival.values[slot] = emitter_read(emitter, label->variables.items[slot].variable);
     }
-    emit(emitter, &(JoinInstruction){JOIN_JUMP, test.span, .jump = {.test = test}});
+    emit_join_instruction(emitter,
+                          &(JoinInstruction){JOIN_JUMP, test.span, .jump = {.test = test}});
     if (label->point == NO_ID) {
         VECTOR_PUSH(emitter->scratch, &label->arrivals, arrival);
     } else {
@@ -84,8 +85,8 @@ void jump_if(Emitter *emitter, JoinTest test, Label *label, JoinValueId result) 
     }
 }
 
-void jump(Emitter *emitter, Label *label, JoinValueId result, Span span) {
-    jump_if(emitter, (JoinTest){NO_ID, true, span}, label, result);
+void jump_to_label(Emitter *emitter, Label *label, JoinValueId result, Span span) {
+    jump_to_label_if(emitter, (JoinTest){NO_ID, true, span}, label, result);
 }
 
 /* When the only Jump is the last thing written, the label's body can simply follow in its place. */
@@ -113,7 +114,7 @@ static JoinValueId merge_slot(Emitter *emitter, Label *label, uint32_t slot) {
     }
     VECTOR_PUSH(emitter->scratch, &label->parameter_slots, slot);
     /* A loop's back edges are still to come. */
-    return add_value(emitter, label->kind == POINT_LOOP_STEP ? KINDS_ANY : kinds);
+    return emitter_add_value(emitter, label->kind == POINT_LOOP_STEP ? KINDS_ANY : kinds);
 }
 
 static void define_point(Emitter *emitter, Label *label, JoinValueId result) {
@@ -132,19 +133,20 @@ static void define_point(Emitter *emitter, Label *label, JoinValueId result) {
         } else {
             VariableId variable = label->variables.items[slots.items[index]].variable;
             point.parameters.items[index] =
-                (JoinBinding){read_variable(emitter, variable), variable};
+                (JoinBinding){emitter_read(emitter, variable), variable};
         }
     }
     label->point = emitter->function.points.count;
     VECTOR_PUSH(emitter->scratch, &emitter->function.points, point);
-    emit(emitter, &(JoinInstruction){JOIN_DEFINE, label->span, .defined = label->point});
+    emit_join_instruction(emitter,
+                          &(JoinInstruction){JOIN_DEFINE, label->span, .defined = label->point});
     for (uint32_t index = 0; index < label->arrivals.count; index++) {
         complete_jump(emitter, label, &label->arrivals.items[index], slots);
     }
 }
 
 JoinValueId close_label_with(Emitter *emitter, Label *label, JoinValueId result) {
-    jump(emitter, label, result, label->span);
+    jump_to_label(emitter, label, result, label->span);
     if (label->arrivals.count == 0) {
         return result;
     }
@@ -152,8 +154,8 @@ JoinValueId close_label_with(Emitter *emitter, Label *label, JoinValueId result)
     notice_changes(emitter, label);
     result = merge_slot(emitter, label, RESULT_SLOT);
     for (uint32_t slot = 0; slot < label->variables.count; slot++) {
-        assign_variable(emitter, label->variables.items[slot].variable,
-                        merge_slot(emitter, label, slot));
+        emitter_assign(emitter, label->variables.items[slot].variable,
+                       merge_slot(emitter, label, slot));
     }
     emitter->reachable = true;
     if (is_reached_by_falling(emitter, label)) {

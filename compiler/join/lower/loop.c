@@ -19,22 +19,24 @@ static Range lower_range(Lowering *lowering, const Node *node) {
     Emitter *emitter = lowering->emitter;
     JoinValueId from = lower_expression(lowering, node_child(node, 0));
     JoinValueId to = lower_expression(lowering, node_child(node, 1));
-    VariableId counter = add_variable(emitter, node->name);
-    declare_variable(emitter, counter, emit_cast(emitter, from, KINDS_INT, node->span));
+    VariableId counter = emitter_add_variable(emitter, node->name);
+    emitter_declare(emitter, counter, emit_cast(emitter, from, KINDS_INT, node->span));
+    /* Each pass declares it afresh. Until then, this tells the analysis that it is an Int. */
+    emitter_declare(emitter, node->binding_index, emitter_read(emitter, counter));
     return (Range){counter, emit_cast(emitter, to, KINDS_INT, node->span)};
 }
 
 void jump_unless_below(Emitter *emitter, VariableId counter, JoinValueId end, Label *target,
                        Span span) {
     JoinValueId below =
-        emit_binary(emitter, OPERATOR_LESS, read_variable(emitter, counter), end, span);
-    jump_if(emitter, (JoinTest){below, false, span}, target, NO_ID);
+        emit_binary(emitter, OPERATOR_LESS, emitter_read(emitter, counter), end, span);
+    jump_to_label_if(emitter, (JoinTest){below, false, span}, target, NO_ID);
 }
 
-void increment(Emitter *emitter, VariableId counter, Span span) {
-    assign_variable(emitter, counter,
-                    emit_binary(emitter, OPERATOR_ADD, read_variable(emitter, counter),
-                                emit_int(emitter, 1, span), span));
+void lower_increment(Emitter *emitter, VariableId counter, Span span) {
+    emitter_assign(emitter, counter,
+                   emit_binary(emitter, OPERATOR_ADD, emitter_read(emitter, counter),
+                               emit_int(emitter, 1, span), span));
 }
 
 static void lower_steps(Lowering *lowering, JoinLoop *loop, Label *exit, Label *next) {
@@ -56,14 +58,14 @@ static void lower_steps(Lowering *lowering, JoinLoop *loop, Label *exit, Label *
 static void lower_range_pass(Lowering *lowering, JoinLoop *loop, Range range, Label *exit) {
     Emitter *emitter = lowering->emitter;
     Span span = loop->node->span;
-    JoinValueId current = read_variable(emitter, range.counter);
+    JoinValueId current = emitter_read(emitter, range.counter);
     jump_unless_below(emitter, range.counter, range.end, exit, span);
-    declare_variable(emitter, loop->node->binding_index, current);
+    emitter_declare(emitter, loop->node->binding_index, current);
     Label next;
     open_label(emitter, &next, POINT_NEXT, span);
     lower_steps(lowering, loop, exit, &next);
     close_label(emitter, &next);
-    increment(emitter, range.counter, span);
+    lower_increment(emitter, range.counter, span);
 }
 
 static void lower_general_loop(Lowering *lowering, JoinLoop *loop, const LoopState *state,
@@ -72,7 +74,7 @@ static void lower_general_loop(Lowering *lowering, JoinLoop *loop, const LoopSta
     const Node *node = loop->node;
     JoinValueId *starts = ARENA_ARRAY(emitter->scratch, JoinValueId, state->carriers.count);
     for (uint32_t index = 0; index < state->carriers.count; index++) {
-        starts[index] = read_variable(emitter, state->carriers.items[index]);
+        starts[index] = emitter_read(emitter, state->carriers.items[index]);
     }
     Label step;
     open_loop_label(emitter, &step, POINT_LOOP_STEP, state->carriers, node->span);
@@ -87,7 +89,7 @@ static void lower_general_loop(Lowering *lowering, JoinLoop *loop, const LoopSta
         }
         lower_steps(lowering, loop, exit, &step);
     }
-    jump(emitter, &step, NO_ID, node->span);
+    jump_to_label(emitter, &step, NO_ID, node->span);
 }
 
 /* Says which of k_exit's parameters each host variable is from here on. */
@@ -98,7 +100,7 @@ static void bind_exits(Emitter *emitter, JoinLoop *loop) {
         ExitBinding binding = {carrier.name, exit_values.items[index].value, carrier.host_slot,
                                carrier.role};
         VECTOR_PUSH(&emitter->compilation->arena, &loop->exit_bindings, binding);
-        assign_variable(emitter, binding.host_slot, binding.exit_value);
+        emitter_assign(emitter, binding.host_slot, binding.exit_value);
     }
 }
 

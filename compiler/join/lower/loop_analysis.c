@@ -60,9 +60,9 @@ static void add_promoted_carriers(Lowering *lowering, JoinLoop *loop) {
         VariableId local = is_digit ? scan->digit : scan->character;
         const char *unnamed = is_digit ? "digit_pos" : "ch";
         test->promoted =
-            intern(compilation, format_name(lowering, "is_%s%s",
-                                            local == NO_ID ? unnamed : names[local]->text.bytes,
-                                            is_digit ? "" : "_match"));
+            intern(compilation, lowering_format(lowering, "is_%s%s",
+                                                local == NO_ID ? unnamed : names[local]->text.bytes,
+                                                is_digit ? "" : "_match"));
         VECTOR_PUSH(&compilation->arena, &loop->carriers,
                     (Carrier){test->promoted, ROLE_CONDITION_ONLY, NO_ID});
     }
@@ -108,7 +108,7 @@ static KindSet assigned_kinds(const Lowering *lowering, const Node *assignment) 
 }
 
 static JoinValue *current_value(const Emitter *emitter, VariableId variable) {
-    return value_at(emitter, read_variable(emitter, variable));
+    return value_at(emitter, emitter_read(emitter, variable));
 }
 
 /* Supposes that each carrier that starts as an Int stays one, and gives up on those that an

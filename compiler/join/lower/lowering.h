@@ -62,7 +62,7 @@ enum { ME_VALUE = 0 };
 /* survey.c */
 void survey_program(Lowering *lowering);
 /* NO_ID if the box has no such method of its own or inherited. */
-uint32_t find_method(const Lowering *lowering, uint32_t box, const Symbol *name);
+uint32_t method_in_table(const Lowering *lowering, uint32_t box, const Symbol *name);
 bool names_property(const Lowering *lowering, const Symbol *name);
 
 /* expression.c */
@@ -85,7 +85,7 @@ JoinValueId close_cleanups(Lowering *lowering, uint32_t count, JoinValueId value
 /* Where a `break` or `continue` goes, or NULL if a cleanup has to run on the way. */
 Label *direct_target(const Lowering *lowering, LeaveKind kind);
 /* `value` is NO_ID unless it is returned. */
-void leave(Lowering *lowering, LeaveKind kind, JoinValueId value, Span span);
+void lower_leave(Lowering *lowering, LeaveKind kind, JoinValueId value, Span span);
 
 /* call.c */
 JoinValueId raise_arity(Lowering *lowering, Text callee, uint32_t given, Span span);
@@ -98,14 +98,14 @@ JoinValueId lower_type_test(Lowering *lowering, JoinValueId value, const Symbol 
 
 /* object.c */
 JoinValueId lower_new(Lowering *lowering, const Node *node);
-JoinValueId new_instance(Lowering *lowering, uint32_t box, Span span);
+JoinValueId lower_instantiation(Lowering *lowering, uint32_t box, Span span);
 /* Runs the box's field initialisers and `birth_once` properties. */
-void initialise_instance(Lowering *lowering, uint32_t box, JoinValueId instance, Span span);
+void lower_initialisation(Lowering *lowering, uint32_t box, JoinValueId instance, Span span);
 /* `operands` begin with the instance. Raises `arity` if no constructor fits. */
-void run_constructor(Lowering *lowering, uint32_t box, Operands operands, Span span);
-JoinValueId read_field(Lowering *lowering, JoinValueId object, const Symbol *name, Span span);
-void write_field(Lowering *lowering, JoinValueId object, const Symbol *name, JoinValueId value,
-                 Span span);
+void lower_constructor_call(Lowering *lowering, uint32_t box, Operands operands, Span span);
+JoinValueId lower_field_read(Lowering *lowering, JoinValueId object, const Symbol *name, Span span);
+void lower_field_write(Lowering *lowering, JoinValueId object, const Symbol *name,
+                       JoinValueId value, Span span);
 
 /* host.c: `env` and ConsoleBox */
 void add_host_boxes(Lowering *lowering);
@@ -115,8 +115,8 @@ JoinValueId lower_env_call(Lowering *lowering, const Node *node);
 
 /* program.c */
 /* Adds a function with no body yet. */
-uint32_t add_function(Lowering *lowering, JoinSignature signature);
-Text format_name(const Lowering *lowering, const char *format, ...) PRINTF_LIKE(2, 3);
+uint32_t lowering_add_function(Lowering *lowering, JoinSignature signature);
+Text lowering_format(const Lowering *lowering, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* merge.c: these write nothing and give false or NO_ID where the form would be unsound */
 bool lower_as_merge(Lowering *lowering, const Node *if_node);
@@ -148,7 +148,7 @@ void schedule_steps(const Lowering *lowering, JoinLoop *loop);
 void lower_loop(Lowering *lowering, const Node *node);
 void jump_unless_below(Emitter *emitter, VariableId counter, JoinValueId end, Label *target,
                        Span span);
-void increment(Emitter *emitter, VariableId counter, Span span);
+void lower_increment(Emitter *emitter, VariableId counter, Span span);
 
 /* scan.c */
 /* Runs the whole loop as a scan and jumps to `exit`, unless a guard fails. */

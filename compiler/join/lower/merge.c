@@ -23,7 +23,7 @@ KindSet evident_kinds(const Lowering *lowering, const Node *node) {
             !variable_is_declared(emitter, node->binding_index)) {
             return KINDS_ANY;
         }
-        return value_at(emitter, read_variable(emitter, node->binding_index))->kinds;
+        return value_at(emitter, emitter_read(emitter, node->binding_index))->kinds;
     case NODE_BINARY:
         return binary_result_kinds(node->operation, evident_kinds(lowering, node_child(node, 0)),
                                    evident_kinds(lowering, node_child(node, 1)));
@@ -161,7 +161,7 @@ static bool plan_merge(const Lowering *lowering, MergePlan *plan, const Node *no
 static JoinValueId arm_value(Lowering *lowering, const MergePlan *plan, uint32_t arm,
                              uint32_t slot) {
     const Node *assignment = plan->assignments[arm][slot];
-    JoinValueId old_value = read_variable(lowering->emitter, plan->variables[slot]);
+    JoinValueId old_value = emitter_read(lowering->emitter, plan->variables[slot]);
     if (!assignment) {
         return old_value;
     }
@@ -193,15 +193,15 @@ bool lower_as_merge(Lowering *lowering, const Node *if_node) {
     bool is_select = plan.if_count == 1 && plan.variable_count == 1;
     for (uint32_t slot = 0; slot < plan.variable_count; slot++) {
         JoinMerge *merge = &form.merges.items[slot];
-        merge->result = is_select
-                            ? emit_select(emitter, form.tests.items[0].value, *merge, if_node->span)
-                            : add_value(emitter, value_at(emitter, merge->then_value)->kinds |
-                                                     value_at(emitter, merge->else_value)->kinds);
-        assign_variable(emitter, plan.variables[slot], merge->result);
+        merge->result =
+            is_select ? emit_select(emitter, form.tests.items[0].value, *merge, if_node->span)
+                      : emitter_add_value(emitter, value_at(emitter, merge->then_value)->kinds |
+                                                       value_at(emitter, merge->else_value)->kinds);
+        emitter_assign(emitter, plan.variables[slot], merge->result);
     }
     if (!is_select) {
         JoinOpcode opcode = plan.if_count == 1 ? JOIN_IF_MERGE : JOIN_NESTED_IF_MERGE;
-        emit(emitter, &(JoinInstruction){opcode, if_node->span, .if_merge = form});
+        emit_join_instruction(emitter, &(JoinInstruction){opcode, if_node->span, .if_merge = form});
     }
     return true;
 }
@@ -238,7 +238,7 @@ bool lower_as_conditional_call(Lowering *lowering, const Node *if_node) {
     *call = (JoinOperation){OPERATION_BOX_CALL, SELECTOR_METHOD,    operands.count,
                             operands.items,     .span = node->span, .name = node->name};
     prepare_operation(emitter, call);
-    emit(emitter, &(JoinInstruction){JOIN_CONDITIONAL_METHOD_CALL, if_node->span,
-                                     .conditional = {test, call}});
+    emit_join_instruction(emitter, &(JoinInstruction){JOIN_CONDITIONAL_METHOD_CALL, if_node->span,
+                                                      .conditional = {test, call}});
     return true;
 }

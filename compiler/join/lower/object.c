@@ -8,7 +8,7 @@
 
 static const Symbol *stored_flag(const Lowering *lowering, const Symbol *name) {
     return intern(lowering->emitter->compilation,
-                  format_name(lowering, "%s#stored", name->text.bytes));
+                  lowering_format(lowering, "%s#stored", name->text.bytes));
 }
 
 static JoinValueId get_field(Emitter *emitter, JoinValueId object, const Symbol *name, Span span) {
@@ -32,7 +32,7 @@ static JoinValueId run_property(Lowering *lowering, uint32_t routine, JoinValueI
     const Node *property = lowering->program->routines.items[routine].node;
     JoinValueId flag = get_field(emitter, instance, stored_flag(lowering, property->name), span);
     JoinValueId unset = emit_binary(emitter, OPERATOR_EQUAL, flag, emit_null(emitter, span), span);
-    jump_if(emitter, (JoinTest){unset, false, span}, hidden, NO_ID);
+    jump_to_label_if(emitter, (JoinTest){unset, false, span}, hidden, NO_ID);
     JoinValueId result = emit_call(emitter, routine, OPERANDS(instance), span);
     if (property->flags & (FLAG_ONCE | FLAG_BIRTH_ONCE)) {
         set_field(emitter, instance, property->name, result, span);
@@ -41,7 +41,8 @@ static JoinValueId run_property(Lowering *lowering, uint32_t routine, JoinValueI
     return result;
 }
 
-JoinValueId read_field(Lowering *lowering, JoinValueId object, const Symbol *name, Span span) {
+JoinValueId lower_field_read(Lowering *lowering, JoinValueId object, const Symbol *name,
+                             Span span) {
     Emitter *emitter = lowering->emitter;
     const Survey *survey = &lowering->survey;
     uint32_t link = id_map_get(&survey->properties, name->id);
@@ -56,15 +57,15 @@ JoinValueId read_field(Lowering *lowering, JoinValueId object, const Symbol *nam
         Label other;
         open_label(emitter, &other, POINT_ELSE, span);
         JoinValueId is_owner = emit_type_op(emitter, OPERATION_CHECK, object, owner, span);
-        jump_if(emitter, (JoinTest){is_owner, false, span}, &other, NO_ID);
-        jump(emitter, &merge, run_property(lowering, routine, object, &other, span), span);
+        jump_to_label_if(emitter, (JoinTest){is_owner, false, span}, &other, NO_ID);
+        jump_to_label(emitter, &merge, run_property(lowering, routine, object, &other, span), span);
         close_label(emitter, &other);
     }
     return close_label_with(emitter, &merge, get_field(emitter, object, name, span));
 }
 
-void write_field(Lowering *lowering, JoinValueId object, const Symbol *name, JoinValueId value,
-                 Span span) {
+void lower_field_write(Lowering *lowering, JoinValueId object, const Symbol *name,
+                       JoinValueId value, Span span) {
     Emitter *emitter = lowering->emitter;
     set_field(emitter, object, name, value, span);
     if (!names_property(lowering, name)) {
@@ -75,12 +76,12 @@ void write_field(Lowering *lowering, JoinValueId object, const Symbol *name, Joi
     open_label(emitter, &done, POINT_MERGE, span);
     JoinValueId is_instance =
         emit_type_op(emitter, OPERATION_CHECK, object, (MirType){KINDS_INSTANCE, NO_ID}, span);
-    jump_if(emitter, (JoinTest){is_instance, false, span}, &done, NO_ID);
+    jump_to_label_if(emitter, (JoinTest){is_instance, false, span}, &done, NO_ID);
     mark_stored(lowering, object, name, span);
     close_label(emitter, &done);
 }
 
-void initialise_instance(Lowering *lowering, uint32_t box, JoinValueId instance, Span span) {
+void lower_initialisation(Lowering *lowering, uint32_t box, JoinValueId instance, Span span) {
     const BoxDeclaration *declaration = &lowering->program->boxes.items[box];
     if (declaration->initialiser != NO_ID) {
         emit_call(lowering->emitter, declaration->initialiser, OPERANDS(instance), span);
@@ -100,9 +101,9 @@ static JoinValueId emit_new_box(Emitter *emitter, uint32_t box, Span span) {
     return emit_operation(emitter, (JoinOperation){OPERATION_NEW_BOX, .span = span, .box = box});
 }
 
-JoinValueId new_instance(Lowering *lowering, uint32_t box, Span span) {
+JoinValueId lower_instantiation(Lowering *lowering, uint32_t box, Span span) {
     JoinValueId instance = emit_new_box(lowering->emitter, box, span);
-    initialise_instance(lowering, box, instance, span);
+    lower_initialisation(lowering, box, instance, span);
     return instance;
 }
 
@@ -116,7 +117,7 @@ static uint32_t find_constructor(const Program *program, uint32_t box, uint32_t 
     return NO_ID;
 }
 
-void run_constructor(Lowering *lowering, uint32_t box, Operands operands, Span span) {
+void lower_constructor_call(Lowering *lowering, uint32_t box, Operands operands, Span span) {
     uint32_t constructor = find_constructor(lowering->program, box, operands.count - 1);
     if (constructor != NO_ID) {
         emit_call(lowering->emitter, constructor, operands, span);
@@ -134,8 +135,8 @@ static JoinValueId lower_new_user_box(Lowering *lowering, const Node *node) {
     if (count > 0 && find_constructor(lowering->program, box, count) == NO_ID) {
         return raise_arity(lowering, node->name->text, count, node->span);
     }
-    operands.items[0] = new_instance(lowering, box, node->span);
-    run_constructor(lowering, box, operands, node->span);
+    operands.items[0] = lower_instantiation(lowering, box, node->span);
+    lower_constructor_call(lowering, box, operands, node->span);
     return operands.items[0];
 }
 
@@ -188,6 +189,6 @@ JoinValueId lower_new(Lowering *lowering, const Node *node) {
         return new_built_in_box(lowering, node->name->text, arguments, node->span);
     }
     return emit_raise(lowering->emitter, ERROR_NO_METHOD,
-                      format_name(lowering, "there is no box %s", node->name->text.bytes),
+                      lowering_format(lowering, "there is no box %s", node->name->text.bytes),
                       node->span);
 }

@@ -2,7 +2,7 @@
  * that no source declares: ConsoleBox's methods and `start`. */
 #include "compiler/join/lower/lowering.h"
 
-Text format_name(const Lowering *lowering, const char *format, ...) {
+Text lowering_format(const Lowering *lowering, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     Text name =
@@ -11,7 +11,7 @@ Text format_name(const Lowering *lowering, const char *format, ...) {
     return name;
 }
 
-uint32_t add_function(Lowering *lowering, JoinSignature signature) {
+uint32_t lowering_add_function(Lowering *lowering, JoinSignature signature) {
     JoinModule *module = lowering->module;
     Arena *arena = &module->interface.compilation->arena;
     VECTOR_PUSH(arena, &module->interface.signatures, signature);
@@ -55,7 +55,7 @@ static void lower_field_initialisers(Lowering *lowering, const Node *box) {
         const Node *member = node_child(box, index);
         if (member->kind == NODE_FIELD_DECLARATION && member->children.count > 0) {
             JoinValueId value = lower_expression(lowering, node_child(member, 0));
-            write_field(lowering, ME_VALUE, member->name, value, member->span);
+            lower_field_write(lowering, ME_VALUE, member->name, value, member->span);
         }
     }
 }
@@ -68,10 +68,10 @@ static void declare_parameters(Lowering *lowering, const Routine *routine) {
             (JoinValue){intern(emitter->compilation, TEXT("me")), KINDS_INSTANCE};
     }
     for (uint32_t index = 0; index < routine->variables.count; index++) {
-        add_variable(emitter, routine->variables.items[index]);
+        emitter_add_variable(emitter, routine->variables.items[index]);
     }
     for (uint32_t index = 0; index < routine->parameter_count; index++) {
-        declare_variable(emitter, index, index + has_me);
+        emitter_declare(emitter, index, index + has_me);
     }
 }
 
@@ -115,8 +115,8 @@ static uint32_t add_entry_function(Lowering *lowering) {
     }
     JoinSignature signature = lowering->module->interface.signatures.items[entry];
     signature.name = intern(lowering->module->interface.compilation,
-                            format_name(lowering, "%s#entry", signature.name->text.bytes));
-    uint32_t function = add_function(lowering, signature);
+                            lowering_format(lowering, "%s#entry", signature.name->text.bytes));
+    uint32_t function = lowering_add_function(lowering, signature);
     lower_routine(lowering, entry, function, true);
     return function;
 }
@@ -125,7 +125,7 @@ static JoinValueId entry_receiver(Lowering *lowering, uint32_t box, Span span) {
     if (lowering->module->interface.boxes.items[box].is_static) {
         return emit_static_instance(lowering->emitter, box, span);
     }
-    return new_instance(lowering, box, span);
+    return lower_instantiation(lowering, box, span);
 }
 
 static Operands entry_operands(Lowering *lowering, Span span) {
@@ -148,7 +148,7 @@ static void lower_start(Lowering *lowering, uint32_t entry) {
     JoinInterface *interface = &lowering->module->interface;
     Emitter *emitter = lowering->emitter;
     Span span = interface->signatures.items[entry].span;
-    interface->start = add_function(
+    interface->start = lowering_add_function(
         lowering, (JoinSignature){intern(interface->compilation, TEXT("#start")), span});
     emitter_begin(emitter, interface->compilation, 0);
     initialise_env(lowering);
@@ -157,8 +157,8 @@ static void lower_start(Lowering *lowering, uint32_t entry) {
         bool has_work = declaration->initialiser != NO_ID || declaration->properties.count > 0;
         if (interface->boxes.items[box].is_static && has_work) {
             Span box_span = declaration->node->span;
-            initialise_instance(lowering, box, emit_static_instance(emitter, box, box_span),
-                                box_span);
+            lower_initialisation(lowering, box, emit_static_instance(emitter, box, box_span),
+                                 box_span);
         }
     }
     emit_ret(emitter, emit_call(emitter, entry, entry_operands(lowering, span), span), span);
@@ -173,7 +173,8 @@ JoinModule *join_lower(Compilation *compilation, const Program *program, bool us
     Lowering lowering = {program, module, use_shapes, .emitter = &emitter};
     survey_program(&lowering);
     for (uint32_t index = 0; index < program->routines.count; index++) {
-        add_function(&lowering, routine_signature(&lowering, &program->routines.items[index]));
+        lowering_add_function(&lowering,
+                              routine_signature(&lowering, &program->routines.items[index]));
     }
     add_host_boxes(&lowering);
     uint32_t entry = add_entry_function(&lowering);

@@ -13,7 +13,8 @@ typedef struct {
 } Scanner;
 
 static void guard(Scanner *scanner, JoinValueId holds) {
-    jump_if(scanner->emitter, (JoinTest){holds, false, scanner->span}, &scanner->general, NO_ID);
+    jump_to_label_if(scanner->emitter, (JoinTest){holds, false, scanner->span}, &scanner->general,
+                     NO_ID);
 }
 
 static void guard_comparison(Scanner *scanner, JoinValueId left, Operator operation,
@@ -34,7 +35,7 @@ static JoinValueId require(Scanner *scanner, JoinValueId value, KindSet kinds) {
 }
 
 static JoinValueId require_variable(Scanner *scanner, VariableId variable, KindSet kinds) {
-    return require(scanner, read_variable(scanner->emitter, variable), kinds);
+    return require(scanner, emitter_read(scanner->emitter, variable), kinds);
 }
 
 static JoinValueId known_as(Scanner *scanner, JoinValueId value, KindSet kinds) {
@@ -57,7 +58,7 @@ static JoinValueId invariant(Scanner *scanner, const Node *node, KindSet kinds) 
     JoinValueId value = NO_ID;
     if (node->kind == NODE_FIELD) {
         JoinValueId object = invariant(scanner, node_child(node, 0), KINDS_INSTANCE);
-        value = read_field(scanner->lowering, object, node->name, node->span);
+        value = lower_field_read(scanner->lowering, object, node->name, node->span);
     } else if (node->kind == NODE_METHOD_CALL) {
         value = length_of(scanner, invariant(scanner, node_child(node, 0), KINDS_STRING));
     } else if (node->kind == NODE_BINARY) {
@@ -150,20 +151,20 @@ static void collect(Scanner *scanner, JoinValueId from, JoinValueId end) {
     VariableId collected = scanner->scan->collected;
     JoinValueId piece =
         call_string_method(scanner, TEXT("substring"), OPERANDS(scanner->text, from, end));
-    assign_variable(emitter, collected,
-                    emit_binary(emitter, OPERATOR_ADD, read_variable(emitter, collected),
-                                known_as(scanner, piece, KINDS_STRING), scanner->span));
+    emitter_assign(emitter, collected,
+                   emit_binary(emitter, OPERATOR_ADD, emitter_read(emitter, collected),
+                               known_as(scanner, piece, KINDS_STRING), scanner->span));
 }
 
 static void accumulate(Scanner *scanner, JoinValueId from, JoinValueId end) {
     Emitter *emitter = scanner->emitter;
     const LoopScan *scan = scanner->scan;
     JoinValueId base = lower_expression(scanner->lowering, scan->base);
-    JoinValueId start = read_variable(emitter, scan->total);
+    JoinValueId start = emitter_read(emitter, scan->total);
     JoinValueId total = emit_box_call(
         emitter, SELECTOR_ACCUMULATE, NULL,
         OPERANDS(scanner->text, scanner->digits, from, end, start, base), scanner->span);
-    assign_variable(emitter, scan->total, known_as(scanner, total, total_kinds(scan)));
+    emitter_assign(emitter, scan->total, known_as(scanner, total, total_kinds(scan)));
 }
 
 /* Runs the counters' updates once for each position from `low` up to `high`. They alone can fail,
@@ -172,8 +173,9 @@ static void repeat_counters(Scanner *scanner, JoinValueId low, JoinValueId high)
     Emitter *emitter = scanner->emitter;
     const LoopScan *scan = scanner->scan;
     Span span = scanner->span;
-    VariableId position = add_variable(emitter, intern(emitter->compilation, TEXT("position")));
-    declare_variable(emitter, position, low);
+    VariableId position =
+        emitter_add_variable(emitter, intern(emitter->compilation, TEXT("position")));
+    emitter_declare(emitter, position, low);
     IdList carriers = {0};
     for (uint32_t index = 0; index < scan->counters.count; index++) {
         VECTOR_PUSH(emitter->scratch, &carriers, assigned_variable(scan->counters.items[index]));
@@ -188,8 +190,8 @@ static void repeat_counters(Scanner *scanner, JoinValueId low, JoinValueId high)
     for (uint32_t index = 0; index < scan->counters.count; index++) {
         lower_statement(scanner->lowering, scan->counters.items[index]);
     }
-    increment(emitter, position, span);
-    jump(emitter, &step, NO_ID, span);
+    lower_increment(emitter, position, span);
+    jump_to_label(emitter, &step, NO_ID, span);
     close_label(emitter, &exit);
 }
 
@@ -204,7 +206,7 @@ void lower_scan(Lowering *lowering, const LoopScan *scan, Label *exit, Span span
     guard_carriers(&scanner);
     JoinValueId limit = lower_limit(&scanner);
 
-    JoinValueId from = shifted(&scanner, read_variable(emitter, scan->index), position_shift(scan));
+    JoinValueId from = shifted(&scanner, emitter_read(emitter, scan->index), position_shift(scan));
     JoinValueId end = find_end(&scanner, from, limit);
     if (scan->collected != NO_ID) {
         collect(&scanner, from, end);
@@ -216,8 +218,8 @@ void lower_scan(Lowering *lowering, const LoopScan *scan, Label *exit, Span span
         repeat_counters(&scanner, scan->direction > 0 ? from : end,
                         scan->direction > 0 ? end : from);
     }
-    assign_variable(emitter, scan->index, shifted(&scanner, end, -position_shift(scan)));
-    jump(emitter, exit, NO_ID, span);
+    emitter_assign(emitter, scan->index, shifted(&scanner, end, -position_shift(scan)));
+    jump_to_label(emitter, exit, NO_ID, span);
     close_label(emitter, &scanner.general);
 }
 
@@ -252,8 +254,8 @@ bool lower_promoted_branch(Lowering *lowering, const Node *condition, bool expec
             JoinValueId stays = test->kind == TEST_DIGIT ? promote_digit_test(lowering, scan, test)
                                                          : promote_match_test(lowering, test, span);
             value_at(lowering->emitter, stays)->name = test->promoted;
-            jump_if(lowering->emitter, (JoinTest){stays, expected == test->stays_when, span},
-                    target, NO_ID);
+            jump_to_label_if(lowering->emitter,
+                             (JoinTest){stays, expected == test->stays_when, span}, target, NO_ID);
             return true;
         }
     }

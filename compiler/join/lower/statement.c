@@ -35,7 +35,7 @@ static const Node *lower_if_link(Lowering *lowering, const Node *node, Label *me
     open_label(lowering->emitter, &else_label, POINT_ELSE, node->span);
     branch_on_if(lowering, node, false, &else_label);
     lower_block(lowering, then_block, false);
-    jump(lowering->emitter, merge, NO_ID, node->span);
+    jump_to_label(lowering->emitter, merge, NO_ID, node->span);
     close_label(lowering->emitter, &else_label);
     return otherwise;
 }
@@ -57,10 +57,10 @@ static void lower_if(Lowering *lowering, const Node *node) {
 
 static JoinValueId read_target(Lowering *lowering, const Node *target, Operands parts) {
     if (target->kind == NODE_NAME) {
-        return read_variable(lowering->emitter, target->binding_index);
+        return emitter_read(lowering->emitter, target->binding_index);
     }
     if (target->kind == NODE_FIELD) {
-        return read_field(lowering, parts.items[0], target->name, target->span);
+        return lower_field_read(lowering, parts.items[0], target->name, target->span);
     }
     return emit_box_call(lowering->emitter, SELECTOR_GET_INDEX, NULL, parts, target->span);
 }
@@ -68,9 +68,9 @@ static JoinValueId read_target(Lowering *lowering, const Node *target, Operands 
 static void write_target(Lowering *lowering, const Node *target, Operands parts,
                          JoinValueId value) {
     if (target->kind == NODE_NAME) {
-        assign_variable(lowering->emitter, target->binding_index, value);
+        emitter_assign(lowering->emitter, target->binding_index, value);
     } else if (target->kind == NODE_FIELD) {
-        write_field(lowering, parts.items[0], target->name, value, target->span);
+        lower_field_write(lowering, parts.items[0], target->name, value, target->span);
     } else {
         emit_box_call(lowering->emitter, SELECTOR_SET_INDEX, NULL,
                       OPERANDS(parts.items[0], parts.items[1], value), target->span);
@@ -115,11 +115,11 @@ void lower_statement(Lowering *lowering, const Node *node) {
         lower_extern_call(lowering, node, EXTERN_PRINT);
         break;
     case NODE_LOCAL:
-        declare_variable(emitter, node->binding_index, lower_value_or_null(lowering, node));
+        emitter_declare(emitter, node->binding_index, lower_value_or_null(lowering, node));
         break;
     case NODE_NOWAIT:
-        declare_variable(emitter, node->binding_index,
-                         lower_extern_call(lowering, node, EXTERN_NEW_FUTURE));
+        emitter_declare(emitter, node->binding_index,
+                        lower_extern_call(lowering, node, EXTERN_NEW_FUTURE));
         break;
     case NODE_ASSIGN:
     case NODE_UPDATE:
@@ -133,13 +133,13 @@ void lower_statement(Lowering *lowering, const Node *node) {
         lower_loop(lowering, node);
         break;
     case NODE_BREAK:
-        leave(lowering, LEAVE_BREAK, NO_ID, node->span);
+        lower_leave(lowering, LEAVE_BREAK, NO_ID, node->span);
         break;
     case NODE_CONTINUE:
-        leave(lowering, LEAVE_CONTINUE, NO_ID, node->span);
+        lower_leave(lowering, LEAVE_CONTINUE, NO_ID, node->span);
         break;
     case NODE_RETURN:
-        leave(lowering, LEAVE_RETURN, lower_value_or_null(lowering, node), node->span);
+        lower_leave(lowering, LEAVE_RETURN, lower_value_or_null(lowering, node), node->span);
         break;
     case NODE_CLEANUP:
         open_cleanup(lowering, node_child(node, 1));

@@ -2,7 +2,7 @@
  * method tables that follow from them. */
 #include "compiler/join/lower/lowering.h"
 
-uint32_t find_method(const Lowering *lowering, uint32_t box, const Symbol *name) {
+uint32_t method_in_table(const Lowering *lowering, uint32_t box, const Symbol *name) {
     return id_map_get(&lowering->survey.methods, id_pair(box, name->id));
 }
 
@@ -56,12 +56,12 @@ static void add_method(Lowering *lowering, uint32_t box, const Symbol *name, uin
 static void add_to_string(Lowering *lowering, uint32_t box) {
     Compilation *compilation = lowering->module->interface.compilation;
     const Symbol *to_string = intern(compilation, TEXT("toString"));
-    if (find_method(lowering, box, to_string) != NO_ID) {
+    if (method_in_table(lowering, box, to_string) != NO_ID) {
         return;
     }
-    uint32_t fallback = find_method(lowering, box, intern(compilation, TEXT("str")));
+    uint32_t fallback = method_in_table(lowering, box, intern(compilation, TEXT("str")));
     if (fallback == NO_ID) {
-        fallback = find_method(lowering, box, intern(compilation, TEXT("stringify")));
+        fallback = method_in_table(lowering, box, intern(compilation, TEXT("stringify")));
     }
     if (fallback != NO_ID) {
         add_method(lowering, box, to_string, fallback);
