@@ -4,7 +4,7 @@
 
 #include "fuzz/generator/generator.h"
 
-enum { RARELY_ODDS = 8, NESTED_STATEMENT_LIMIT = 3 };
+enum { RARELY_ODDS = 8, NESTED_STATEMENT_LIMIT = 3, SKIP_ODDS = 16, NESTED_SKIP_ODDS = 3 };
 
 /* Expressions */
 
@@ -119,32 +119,36 @@ static void show_variables(Generator *generator, uint32_t first, uint32_t skip_o
     generator->subject = outer_subject;
 }
 
-static bool wants_statement(Generator *generator, uint32_t made, uint32_t wanted) {
-    bool has_room = generator->routine.size_left > 0 && !choices_ran_out(generator->choices);
-    return made == 0 || (made < wanted && has_room);
+/* These show most of what they declare, as it goes out of scope with them. */
+static void generate_few_statements(Generator *generator, Node *block) {
+    uint32_t first_variable = generator->variables.count;
+    uint32_t extra = choose(generator->choices, NESTED_STATEMENT_LIMIT);
+    do {
+        fill_statements(generator, generator->grammar->statement, block);
+    } while (extra-- > 0 && !routine_is_full(generator));
+    show_variables(generator, first_variable, NESTED_SKIP_ODDS, block);
 }
 
-/* A routine's own statements use up its size. Nested ones are few, and show what they declare. */
+static void use_up_routine(Generator *generator, Node *block) {
+    do {
+        choices_align(generator->choices);
+        fill_statements(generator, generator->grammar->statement, block);
+    } while (generator->routine.size_left > 0 && !choices_ran_out(generator->choices));
+}
+
 static void generate_statements(Generator *generator, Node *block) {
     Place *place = &generator->place;
     bool is_nested = place->nesting > 0 || place->passes > 1 || place->depth > 0;
-    uint32_t wanted =
-        is_nested ? 1 + choose(generator->choices, NESTED_STATEMENT_LIMIT) : UINT32_MAX;
-    uint32_t first_variable = generator->variables.count;
     uint32_t outer_depth = place->depth;
     place->depth = 0;
     place->nesting++;
-    for (uint32_t made = 0; wants_statement(generator, made, wanted); made++) {
-        if (!is_nested) {
-            choices_align(generator->choices);
-        }
-        fill_statements(generator, generator->grammar->statement, block);
+    if (is_nested) {
+        generate_few_statements(generator, block);
+    } else {
+        use_up_routine(generator, block);
     }
     place->nesting--;
     place->depth = outer_depth;
-    if (is_nested) {
-        show_variables(generator, first_variable, 3, block);
-    }
 }
 
 /* `if MAYBE { } else { }` puts the statements of one arm in its place. */
@@ -182,7 +186,7 @@ bool expand_statement_directive(Generator *generator, const Node *pattern, Node 
         generate_statements(generator, block);
         return true;
     case DIRECTIVE_SHOW:
-        show_variables(generator, 0, RARELY_ODDS * 2, block);
+        show_variables(generator, 0, SKIP_ODDS, block);
         return true;
     case DIRECTIVE_DECLARE:
         use_name(generator, node_child(head, 0)->name);

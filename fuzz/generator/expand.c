@@ -4,8 +4,6 @@
 enum {
     ATTEMPTS = 24,
     LOOP_BODY_COST = 8,
-    /* How far a routine may outgrow its size before even the roots of expressions are leaves. */
-    SIZE_OVERDRAFT = 30,
     /* Past this many nodes, a program calls nothing more. */
     PROGRAM_SIZE_LIMIT = 900,
     NEEDS_ANY_JUMP = NEEDS_BREAK | NEEDS_CONTINUE | NEEDS_RETURN,
@@ -67,11 +65,8 @@ static void leave_rule(Generator *generator, uint32_t outer_start) {
 
 static bool expression_is_deep_enough(Generator *generator) {
     uint32_t depth = generator->place.depth;
-    if (depth == 0) {
-        return generator->routine.size_left < -SIZE_OVERDRAFT;
-    }
-    return generator->routine.size_left <= 0 ||
-           depth > choose(generator->choices, generator->depth_limit);
+    return routine_is_full(generator) ||
+           (depth > 0 && depth > choose(generator->choices, generator->depth_limit));
 }
 
 Node *fill_expression(Generator *generator, const Category *category) {
@@ -88,7 +83,7 @@ Node *fill_expression(Generator *generator, const Category *category) {
 
 void fill_statements(Generator *generator, const Category *category, Node *block) {
     bool is_deep_enough =
-        generator->routine.size_left <= 0 || generator->place.nesting > generator->nesting_limit;
+        routine_is_full(generator) || generator->place.nesting > generator->nesting_limit;
     const Rule *rule = choose_rule(generator, category, category->leaves.count && is_deep_enough);
     uint32_t outer_start = enter_rule(generator, rule);
     expand_statements(generator, rule->body, block);

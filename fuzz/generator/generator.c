@@ -25,7 +25,7 @@ Generator generator_begin(Compilation *compilation, Choices *choices, bool upstr
     uint32_t richness = upstream_dialect ? 2 : 4;
     generator.features = choose_features(generator.grammar, choices, 2 + choose(choices, richness));
     generator.entry_size =
-        (int32_t)(upstream_dialect ? 36 + choose(choices, 48)
+        (int32_t)(upstream_dialect ? 24 + choose(choices, 24)
                                    : (70 + choose(choices, 70)) << choose(choices, 3));
     generator.depth_limit = 1 + choose(choices, richness);
     generator.nesting_limit = richness / 2 + choose(choices, 3);

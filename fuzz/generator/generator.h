@@ -89,6 +89,13 @@ static inline Node *generator_node(Generator *generator, NodeKind kind) {
     return node;
 }
 
+/* A statement that is under way may outgrow the routine's size by a little. After that, it gets
+ * only leaves. */
+static inline bool routine_is_full(const Generator *generator) {
+    enum { OVERDRAFT = 32 };
+    return generator->routine.size_left < -OVERDRAFT;
+}
+
 /* expand.c */
 
 /* Charges the routine for `size` nodes that take `cost` steps each time they run. */

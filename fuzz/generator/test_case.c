@@ -10,7 +10,7 @@ enum {
     EQUIVALENT_ODDS = 12,
     COMPILE_ERROR_ODDS = 64,
     LAYOUT_ODDS = 4,
-    UPSTREAM_LAYOUT_ODDS = 8,
+    UPSTREAM_LAYOUT_ODDS = 12,
 };
 
 static uint32_t choose_layout(void *random, uint32_t bound) {
