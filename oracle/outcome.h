@@ -37,6 +37,9 @@ typedef enum { ENDINGS(AS_ENUMERATOR) ENDING_COUNT } Ending;
 typedef enum { VERDICTS(AS_ENUMERATOR) VERDICT_COUNT } Verdict;
 #undef AS_ENUMERATOR
 
+/* The statuses of `run` that are not the program's own. */
+enum { STATUS_RUN_ERROR = 1, STATUS_COMPILE_ERROR = 2, STATUS_BROKEN = 70 };
+
 typedef struct {
     Text lane;
     Ending ending;
@@ -60,6 +63,10 @@ Verdict verdict_named(Text name);
 
 static inline bool verdict_is_failure(Verdict verdict) {
     return verdict <= VERDICT_REFUSED;
+}
+
+static inline bool ending_is_spent_budget(Ending ending) {
+    return ending >= ENDING_OUT_OF_STEPS;
 }
 
 /* A few words, such as "exit 0" or "div-zero error at line 7". */

@@ -1,0 +1,75 @@
+#include "cli/checking.h"
+#include "cli/settings.h"
+
+static void show_summary(Checking *checking) {
+    const Batch *batch = &checking->batch;
+    for (uint32_t index = 0; index < batch->findings.count && !checking->json; index++) {
+        show_finding(checking, &batch->findings.items[index]);
+    }
+    Buffer summary = {.arena = checking->invocation->arena};
+    append_verdict_counts(&summary, &batch->tally);
+    buffer_format(&summary, " (%.2f s)\n", batch->seconds);
+    console_write(&checking->console, checking->json ? stderr : stdout, buffer_text(&summary));
+}
+
+/* A known finding that only a replay shows is no news about the given programs. */
+static bool has_diverged(const Batch *batch) {
+    for (uint32_t index = 0; index < batch->findings.count; index++) {
+        const SeenFinding *seen = &batch->findings.items[index];
+        if (!seen->finding.is_dialect && (seen->hits || seen->status != STATUS_KNOWN)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int conclude(Checking *checking) {
+    const Tally *tally = &checking->batch.tally;
+    show_summary(checking);
+    bool externals_ran = show_refusals(checking);
+    if (has_diverged(&checking->batch)) {
+        return EXIT_DIVERGENCE;
+    }
+    if (tally->verdicts[VERDICT_INVALID] || !externals_ran) {
+        return EXIT_BAD_INPUT;
+    }
+    if (tally->programs && !tally->comparisons) {
+        return complain(EXIT_BAD_INPUT,
+                        "there was nothing to compare with: add a lane, or a .out file");
+    }
+    return tally->verdicts[VERDICT_INCONCLUSIVE] ? EXIT_INCONCLUSIVE : EXIT_CLEAN;
+}
+
+static int check(const Invocation *invocation) {
+    Checking checking;
+    Input call = {0};
+    if (checking_prepare(&checking, invocation) || !read_entry(invocation, &call) ||
+        !discover_operands(invocation, invocation->operands, &checking.work.files)) {
+        return EXIT_BAD_INPUT;
+    }
+    checking.work.entry = call.entry;
+    checking.work.arguments = call.arguments;
+    int status = checking_open(&checking);
+    if (status == EXIT_CLEAN) {
+        int run_status = checking_run(&checking);
+        status = conclude(&checking);
+        status = run_status ? run_status : status;
+    }
+    checking_close(&checking);
+    die_if_interrupted();
+    return status;
+}
+
+const Command check_command = {
+    .name = "check",
+    .operands = "PATH...",
+    .least_operands = 1,
+    .most_operands = NO_ID,
+    .summary = "run files and folders through every lane, and record what differs",
+    .examples = "hakodiff check corpus\n"
+                "hakodiff check bug.hako --lanes structured-vm,normalized-vm --no-db\n"
+                "hakodiff check corpus --external 'mine=./my-compiler --run {}'\n",
+    .options = {lane_options, entry_options, compile_options, database_options, run_record_options,
+                json_options},
+    .run = check,
+};

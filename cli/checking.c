@@ -1,0 +1,242 @@
+#include "cli/checking.h"
+
+#include <sched.h>
+#include <signal.h>
+
+#include "cli/database.h"
+#include "cli/settings.h"
+#include "compiler/support/json.h"
+#include "fuzz/batch/provenance.h"
+#include "oracle/lane_table.h"
+#include "oracle/workers/interrupt.h"
+
+enum { MOST_WORKERS = 1024, LONGEST_SHOWN_REPRODUCER = 4000 };
+
+const OptionSpec run_record_options[] = {
+    {"jobs", 'j', "N", "how many workers to run (default: one a processor)"},
+    {"no-db", 0, NULL, "record nothing, and replay nothing from the database"},
+    {"label", 0, "TEXT", "a note to keep with the run"},
+    {"commit", 0, "COMMIT", "the commit under test (default: that of the working directory)"},
+    {"branch", 0, "NAME", "its branch (default: that of the working directory)"},
+    {0}};
+
+static Colour colour_of(Verdict verdict) {
+    return verdict_is_failure(verdict) ? COLOUR_BAD
+           : verdict == VERDICT_AGREE  ? COLOUR_GOOD
+                                       : COLOUR_DOUBTFUL;
+}
+
+static json_t *report_as_result(const Report *report) {
+    json_t *lanes = json_object();
+    json_t *result = json_pack("{s:o, s:s, s:o}", "program", json_from_text(report->name),
+                               "verdict", verdict_name(report->verdict), "lanes", lanes);
+    for (uint32_t index = 0; index < report->outcomes.count; index++) {
+        const Outcome *outcome = &report->outcomes.items[index];
+        json_t *described = outcome_to_json(outcome);
+        json_object_del(described, "lane");
+        json_object_set_new(text_is(outcome->lane, EXPECTATION_LANE) ? result : lanes,
+                            outcome->lane.bytes, described);
+    }
+    if (report->finding_id.length) {
+        json_object_set_new(result, "finding", json_from_text(report->finding_id));
+    }
+    if (report->error.length) {
+        json_object_set_new(result, "error", json_from_text(report->error));
+    }
+    return result;
+}
+
+static void describe_report(const Report *report, Buffer *out) {
+    buffer_append_coloured(out, colour_of(report->verdict), verdict_name(report->verdict));
+    Buffer rest = {.arena = out->arena};
+    buffer_format(&rest, ": %s", report->name.bytes);
+    if (report->finding_id.length) {
+        buffer_format(&rest, " (finding %s)", report->finding_id.bytes);
+    } else if (report->verdict == VERDICT_INCONCLUSIVE && report->outcomes.count) {
+        buffer_format(&rest, " (the reference ran %s)",
+                      outcome_summary(out->arena, &report->outcomes.items[0]).bytes);
+    }
+    buffer_append_indented(out, buffer_text(&rest), 0);
+    if (verdict_is_failure(report->verdict)) {
+        lane_table_render(&report->expected, &report->outcomes, out);
+    }
+}
+
+void show_job(void *context, JobKind kind, const Report *report) {
+    Checking *checking = context;
+    if (kind != JOB_FILE) {
+        return;
+    }
+    arena_reset(&checking->scratch);
+    Buffer out = {.arena = &checking->scratch};
+    Buffer diagnostics = {.arena = &checking->scratch};
+    if (checking->json) {
+        buffer_append_json(&out, report_as_result(report), JSON_COMPACT);
+    } else if (report->verdict < VERDICT_EMPTY) {
+        describe_report(report, &out);
+    }
+    buffer_append_indented(&diagnostics, report->warnings, 0);
+    buffer_append_indented(&diagnostics, report->error, 0);
+    console_write(&checking->console, stdout, buffer_text(&out));
+    console_write(&checking->console, stderr, buffer_text(&diagnostics));
+}
+
+void describe_finding(const Finding *finding, const char *label, bool is_news, Buffer *out) {
+    is_news &= !finding->is_dialect;
+    buffer_append_coloured(out, is_news ? COLOUR_BAD : COLOUR_DOUBTFUL,
+                           finding->is_dialect ? "dialect" : label);
+    buffer_append_indented(out,
+                           text_format(out->arena, " finding %.*s: %s in %.*s, from %.*s",
+                                       TEXT_ARGUMENTS(finding->id), verdict_name(finding->verdict),
+                                       TEXT_ARGUMENTS(finding->stage),
+                                       TEXT_ARGUMENTS(finding->program)),
+                           0);
+    if (is_news && stage_kind_named(finding->stage) != STAGE_EXPECTATION &&
+        finding->reproducer.length <= LONGEST_SHOWN_REPRODUCER) {
+        buffer_append_indented(out, finding->reproducer, 4);
+        lane_table_render(&finding->expected, &finding->outcomes, out);
+    }
+}
+
+void show_finding(void *context, const SeenFinding *seen) {
+    Checking *checking = context;
+    arena_reset(&checking->scratch);
+    Buffer out = {.arena = &checking->scratch};
+    if (checking->json) {
+        json_t *finding = finding_to_json(&seen->finding);
+        json_object_set_new(finding, "status", json_string(finding_status_name(seen->status)));
+        buffer_append_json(&out, finding, JSON_COMPACT);
+    } else {
+        describe_finding(&seen->finding, finding_status_name(seen->status),
+                         seen->status != STATUS_KNOWN, &out);
+    }
+    console_write(&checking->console, stdout, buffer_text(&out));
+}
+
+void append_verdict_counts(Buffer *out, const Tally *tally) {
+    buffer_append(out, counted(out->arena, tally->programs, "program"));
+    const char *separator = ": ";
+    for (Verdict verdict = VERDICT_COUNT; verdict-- > 0;) {
+        if (tally->verdicts[verdict]) {
+            buffer_format(out, "%s%s %s", separator,
+                          grouped_digits(out->arena, tally->verdicts[verdict]).bytes,
+                          verdict_name(verdict));
+            separator = ", ";
+        }
+    }
+}
+
+static bool show_progress(void *context, const Batch *batch) {
+    Checking *checking = context;
+    if (console_wants_status(&checking->console, batch->seconds)) {
+        Arena *arena = &checking->scratch;
+        arena_reset(arena);
+        uint64_t seconds = (uint64_t)batch->seconds;
+        Buffer line = {.arena = arena};
+        buffer_format(
+            &line, "%ju:%02u:%02u  %s/s  %s  ", (uintmax_t)(seconds / 3600),
+            (unsigned)(seconds / 60 % 60), (unsigned)(seconds % 60),
+            grouped_digits(arena, (uint64_t)((double)batch->tally.programs / batch->seconds)).bytes,
+            counted(arena, count_findings(batch), "finding").bytes);
+        append_verdict_counts(&line, &batch->tally);
+        console_status(&checking->console, batch->seconds, buffer_text(&line));
+    }
+    return !ferror(stdout);
+}
+
+int checking_prepare(Checking *checking, const Invocation *invocation) {
+    *checking = (Checking){
+        .invocation = invocation,
+        .json = option_given(invocation, "json"),
+        .work = {.alternates_lanes = !option_given(invocation, "lanes"), .steers = true},
+        .run = {.command = text_of(invocation->command->name),
+                .options = invocation->command_line,
+                .label = text_of(option_value(invocation, "label", "")),
+                .commit = text_of(option_value(invocation, "commit", "")),
+                .branch = text_of(option_value(invocation, "branch", "")),
+                .shard_count = 1},
+        .batch = {.arena = invocation->arena,
+                  .work = &checking->work,
+                  .store_error = &checking->store_error,
+                  .listener = {checking, show_job, NULL, show_progress}},
+    };
+    cpu_set_t processors;
+    uint64_t workers = sched_getaffinity(0, sizeof processors, &processors) == 0
+                           ? (uint64_t)CPU_COUNT(&processors)
+                           : 1;
+    bool valid = option_number(invocation, "jobs", 1, MOST_WORKERS, &workers) &&
+                 read_check_settings(invocation, &checking->work.settings);
+    checking->work.generated_budget = generated_program_budget;
+    valid = valid && read_budget(invocation, &checking->work.generated_budget);
+    checking->work.worker_count = (uint32_t)workers;
+    checking->work.wants_outcomes = checking->json;
+    return valid ? EXIT_CLEAN : EXIT_BAD_INPUT;
+}
+
+int checking_open(Checking *checking) {
+    if (option_given(checking->invocation, "no-db")) {
+        return EXIT_CLEAN;
+    }
+    checking->store =
+        store_open(database_path(checking->invocation), STORE_WRITE, &checking->store_error);
+    return checking->store ? EXIT_CLEAN : complain_of_store(&checking->store_error);
+}
+
+int checking_run(Checking *checking) {
+    Batch *batch = &checking->batch;
+    batch->store = checking->store;
+    if (checking->store) {
+        provenance_add_commit(batch->arena, &checking->run);
+        provenance_add_lanes(batch->arena, &checking->work.settings, &checking->run);
+        if (!store_begin_run(checking->store, &checking->run)) {
+            return complain_of_store(&checking->store_error);
+        }
+    }
+    batch_run(batch);
+    console_clear(&checking->console);
+    return batch->failure.length ? complain(EXIT_HARNESS_FAILED, "%s", batch->failure.bytes)
+                                 : EXIT_CLEAN;
+}
+
+void checking_close(Checking *checking) {
+    if (checking->store) {
+        store_close(checking->store);
+    }
+    arena_destroy(&checking->scratch);
+}
+
+bool show_refusals(Checking *checking) {
+    const Tally *tally = &checking->batch.tally;
+    const LaneTable *table = &checking->work.settings.table;
+    Arena *arena = &checking->scratch;
+    bool all_accepted_some = true;
+    for (uint32_t lane = 0; lane < table->count; lane++) {
+        uint64_t refused = tally->lane_refusals[lane];
+        if (refused && LANE_BIT(lane) & checking->work.settings.lanes) {
+            all_accepted_some &= refused < tally->lane_runs[lane];
+            console_write(&checking->console, stderr,
+                          text_format(arena, "%s refused %s of %s%s\n", table->lanes[lane].name,
+                                      grouped_digits(arena, refused).bytes,
+                                      counted(arena, tally->lane_runs[lane], "program").bytes,
+                                      refused == tally->lane_runs[lane]
+                                          ? ", so nothing was compared with it"
+                                          : ""));
+        }
+    }
+    return all_accepted_some;
+}
+
+uint32_t count_findings(const Batch *batch) {
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < batch->findings.count; index++) {
+        count += !batch->findings.items[index].finding.is_dialect;
+    }
+    return count;
+}
+
+void die_if_interrupted(void) {
+    if (interrupt_signal()) {
+        signal(interrupt_signal(), SIG_DFL);
+        raise(interrupt_signal());
+    }
+}

@@ -1,0 +1,31 @@
+/* Results on stdout and progress on stderr, kept from running into each other. */
+#pragma once
+
+#include <stdio.h>
+
+#include "cli/command.h"
+
+typedef enum { COLOUR_GOOD, COLOUR_DOUBTFUL, COLOUR_BAD } Colour;
+
+/* Coloured only if stdout is a terminal and NO_COLOR is not set. */
+void buffer_append_coloured(Buffer *out, Colour colour, const char *word);
+
+/* A zeroed Console has shown nothing. */
+typedef struct {
+    bool status_showing;
+    double last_status; /* in the caller's seconds */
+} Console;
+
+/* Whether it is time for another status: often on a terminal, and now and then in a log. */
+bool console_wants_status(const Console *console, double seconds);
+/* On a terminal, replaces the last one. */
+void console_status(Console *console, double seconds, Text line);
+/* Takes the status line away. */
+void console_clear(Console *console);
+/* Clears, writes and flushes. */
+void console_write(Console *console, FILE *stream, Text text);
+
+/* Such as "1,234,567". */
+Text grouped_digits(Arena *arena, uint64_t number);
+/* Such as "1 program" or "1,200 programs". */
+Text counted(Arena *arena, uint64_t number, const char *noun);

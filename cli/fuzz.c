@@ -1,0 +1,173 @@
+#include <stdlib.h>
+
+#include "cli/campaign_options.h"
+#include "cli/checking.h"
+#include "cli/database.h"
+#include "cli/settings.h"
+#include "compiler/support/json.h"
+
+static bool read_entry_campaign(const Invocation *invocation, Compilation *store,
+                                Campaign *campaign) {
+    if (option_given(invocation, "entry") != (invocation->operands.count == 1)) {
+        complain(EXIT_BAD_INPUT,
+                 "--entry Box.method and FILE go together; programs to mutate go after --corpus");
+        return false;
+    }
+    if (invocation->operands.count == 0) {
+        return true;
+    }
+    Input input = {.path = invocation->operands.items[0],
+                   .entry = text_of(option_value(invocation, "entry", ""))};
+    Text error;
+    if (!input_load(invocation->arena, &input, &error)) {
+        complain(EXIT_BAD_INPUT, "%s", error.bytes);
+        return false;
+    }
+    if (campaign_load_entry(campaign, store, &input)) {
+        return true;
+    }
+    Buffer message = {.arena = invocation->arena};
+    diagnostic_render(store, &store->error, &message);
+    fputs(buffer_text(&message).bytes, stderr);
+    return false;
+}
+
+static int resume(Checking *checking, Campaign *campaign) {
+    bool found = false;
+    if (checking->store && !store_find_campaign(checking->store, &checking->run,
+                                                option_given(checking->invocation, "seed"), &found,
+                                                &checking->run.seed, &campaign->first)) {
+        return complain_of_store(&checking->store_error);
+    }
+    if (!found) {
+        fputs("there is no such campaign to resume, so it starts from the beginning\n", stderr);
+    }
+    campaign->seed = checking->run.seed;
+    return EXIT_CLEAN;
+}
+
+static double percent(uint64_t part, uint64_t whole) {
+    return whole ? 100.0 * (double)part / (double)whole : 0;
+}
+
+static void summarise_as_json(const Checking *checking, Buffer *out) {
+    const Batch *batch = &checking->batch;
+    const Tally *tally = &batch->tally;
+    json_t *summary =
+        json_pack("{s:o, s:f, s:f}", "seed", json_sprintf("%ju", (uintmax_t)checking->run.seed),
+                  "seconds", batch->seconds, "cpu_seconds", batch->cpu_seconds);
+    const struct {
+        const char *key;
+        uint64_t count;
+    } counts[] = {{"programs", tally->programs},
+                  {"source_bytes", tally->source_bytes},
+                  {"tokens", tally->tokens},
+                  {"normal", tally->endings[ENDING_EXIT]},
+                  {"errors", tally->endings[ENDING_ERROR]},
+                  {"compile_errors", tally->endings[ENDING_COMPILE_ERROR]},
+                  {"inconclusive", tally->verdicts[VERDICT_INCONCLUSIVE]},
+                  {"skipped", tally->skipped},
+                  {"next_index", batch->next_index},
+                  {"findings", count_findings(batch)}};
+    for (size_t index = 0; index < sizeof counts / sizeof *counts; index++) {
+        json_object_set_new(summary, counts[index].key,
+                            json_integer((json_int_t)counts[index].count));
+    }
+    buffer_append_json(out, summary, JSON_COMPACT | JSON_REAL_PRECISION(6));
+}
+
+static void summarise(const Checking *checking, Buffer *out) {
+    const Batch *batch = &checking->batch;
+    const Tally *tally = &batch->tally;
+    append_verdict_counts(out, tally);
+    buffer_format(out, " (%.1f s, seed %ju)\n", batch->seconds, (uintmax_t)checking->run.seed);
+    buffer_format(out,
+                  "%.1f%% ended normally, %.1f%% in a run-time error, %.1f%% in an injected "
+                  "compile error; %.2f%% inconclusive\n",
+                  percent(tally->endings[ENDING_EXIT], tally->programs),
+                  percent(tally->endings[ENDING_ERROR], tally->programs),
+                  percent(tally->endings[ENDING_COMPILE_ERROR], tally->programs),
+                  percent(tally->verdicts[VERDICT_INCONCLUSIVE], tally->programs));
+    if (tally->skipped) {
+        buffer_format(out, "steering skipped %s like a known finding\n",
+                      counted(out->arena, tally->skipped, "program").bytes);
+    }
+    buffer_format(out, "%s\n", counted(out->arena, count_findings(batch), "finding").bytes);
+    for (uint32_t index = 0; index < batch->findings.count; index++) {
+        const SeenFinding *seen = &batch->findings.items[index];
+        buffer_format(out, "  %s  %-9s  %-9s  %s  (%s)\n", seen->finding.id.bytes,
+                      seen->finding.is_dialect ? "dialect" : finding_status_name(seen->status),
+                      verdict_name(seen->finding.verdict), seen->finding.stage.bytes,
+                      counted(out->arena, seen->hits, "hit").bytes);
+    }
+}
+
+static int run_campaign(Checking *checking, Campaign *campaign) {
+    const Invocation *invocation = checking->invocation;
+    checking->work.campaign = campaign;
+    checking->batch.listener.finding_seen = show_finding;
+    checking->run.campaign = campaign_identity(invocation->arena, campaign);
+    checking->run.seed = campaign->seed;
+    checking->run.shard = campaign->shard;
+    checking->run.shard_count = campaign->shard_count;
+    int status = checking_open(checking);
+    if (status == EXIT_CLEAN && option_given(invocation, "resume")) {
+        status = resume(checking, campaign);
+    }
+    if (status != EXIT_CLEAN) {
+        return status;
+    }
+    fprintf(stderr, "seed %ju, from program %ju%s\n", (uintmax_t)campaign->seed,
+            (uintmax_t)campaign->first,
+            campaign->seconds > 0 || campaign->end != UNLIMITED ? ""
+                                                                : "; Ctrl-C ends the campaign");
+    status = checking_run(checking);
+    bool externals_ran = show_refusals(checking);
+    Buffer summary = {.arena = invocation->arena};
+    (checking->json ? summarise_as_json : summarise)(checking, &summary);
+    console_write(&checking->console, stdout, buffer_text(&summary));
+    if (status != EXIT_CLEAN) {
+        return status;
+    }
+    return count_findings(&checking->batch) ? EXIT_DIVERGENCE
+           : externals_ran                  ? EXIT_CLEAN
+                                            : EXIT_BAD_INPUT;
+}
+
+static int fuzz(const Invocation *invocation) {
+    Checking checking;
+    Compilation inputs = {0};
+    Campaign campaign = {.seed = arc4random(), .end = UNLIMITED};
+    int status = checking_prepare(&checking, invocation);
+    if (status || !option_seconds(invocation, "time", &campaign.seconds) ||
+        !read_campaign(invocation, &inputs, &campaign) ||
+        !read_entry_campaign(invocation, &inputs, &campaign)) {
+        status = EXIT_BAD_INPUT;
+    } else if (checking.work.settings.lanes == LANE_BIT(LANE_REF)) {
+        status = complain(EXIT_BAD_INPUT, "there is nothing to compare with: add a lane");
+    } else {
+        status = run_campaign(&checking, &campaign);
+    }
+    checking_close(&checking);
+    compilation_destroy(&inputs);
+    return status;
+}
+
+static const OptionSpec fuzz_options[] = {
+    {"time", 0, "DURATION", "stop after this long, such as 10m or 8h"},
+    {"resume", 0, NULL, "go on from where the last such campaign in the database stopped"},
+    {"entry", 0, "Box.method", "generate arguments for this method of FILE, and not programs"},
+    {0}};
+
+const Command fuzz_command = {
+    .name = "fuzz",
+    .operands = "[FILE]",
+    .most_operands = 1,
+    .summary = "generate programs, and shrink, blame and record those that diverge",
+    .examples = "hakodiff fuzz --time 8h --corpus corpus\n"
+                "hakodiff fuzz --seed 7 --count 1M --shard 3/16 --db shard-3.db\n"
+                "hakodiff fuzz --time 1m --entry Main._atoi parser.hako\n",
+    .options = {fuzz_options, campaign_options, lane_options, compile_options, database_options,
+                run_record_options, json_options},
+    .run = fuzz,
+};

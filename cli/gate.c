@@ -1,0 +1,163 @@
+#include "fuzz/gate.h"
+
+#include <unistd.h>
+
+#include "cli/campaign_options.h"
+#include "cli/checking.h"
+#include "cli/settings.h"
+#include "oracle/workers/interrupt.h"
+
+#define DEFAULT_BASELINE "hakodiff-baseline.json"
+
+enum {
+    SLICE_SEED = 1,
+    SLICE_PROGRAMS = 5000,
+    SLICE_PROGRAMS_WITH_EXTERNAL = 300, /* each costs a process */
+    BISECT_SKIP = 125,
+    BISECT_ABORT = 128,
+};
+
+static void note_job(void *context, JobKind kind, const Report *report) {
+    Checking *checking = context;
+    gate_note_job(checking->command_state, kind, report);
+    show_job(checking, kind, report);
+}
+
+static bool load_baseline(const Invocation *invocation, Gate *gate) {
+    const char *path = option_value(invocation, "baseline", DEFAULT_BASELINE);
+    bool may_be_missing =
+        !option_given(invocation, "baseline") || option_given(invocation, "update-baseline");
+    Text error;
+    if ((may_be_missing && access(path, F_OK) != 0) ||
+        baseline_read(invocation->arena, path, &gate->baseline, &error)) {
+        return true;
+    }
+    complain(EXIT_BAD_INPUT, "%s", error.bytes);
+    return false;
+}
+
+static int write_report(const Invocation *invocation, const char *option, const GateReport *report,
+                        void (*render)(const GateReport *report, Buffer *out)) {
+    if (!option_given(invocation, option)) {
+        return EXIT_CLEAN;
+    }
+    Buffer text = {.arena = invocation->arena};
+    render(report, &text);
+    return write_result(invocation, option_value(invocation, option, NULL), buffer_text(&text));
+}
+
+static int update_baseline(Checking *checking, Gate *gate) {
+    const Invocation *invocation = checking->invocation;
+    gate->baseline = gate_new_baseline(gate, &checking->batch);
+    Buffer text = {.arena = invocation->arena};
+    baseline_write(&gate->baseline, &text);
+    return write_result(invocation, option_value(invocation, "baseline", DEFAULT_BASELINE),
+                        buffer_text(&text));
+}
+
+static void show_decision(Checking *checking, const GateReport *report) {
+    FILE *stream = checking->json ? stderr : stdout;
+    Buffer out = {.arena = checking->invocation->arena};
+    for (uint32_t index = 0; index < report->findings.count; index++) {
+        const GateFinding *found = &report->findings.items[index];
+        describe_finding(&found->finding, found->in_baseline ? "baseline" : "blocking",
+                         !found->in_baseline, &out);
+    }
+    for (uint32_t index = 0; index < report->stale_baseline_ids.count; index++) {
+        buffer_format(&out, "baseline finding %s is fixed; --update-baseline drops it\n",
+                      report->stale_baseline_ids.items[index].bytes);
+    }
+    append_verdict_counts(&out, &checking->batch.tally);
+    buffer_format(&out, "; %s replayed\ngate ",
+                  counted(out.arena, checking->work.replays.count, "reproducer").bytes);
+    buffer_append_coloured(&out, report->passed ? COLOUR_GOOD : COLOUR_BAD,
+                           report->passed ? "passed" : "failed");
+    buffer_format(&out, ": %s\n", report->reason.bytes);
+    console_write(&checking->console, stream, buffer_text(&out));
+}
+
+static int run_gate(Checking *checking, Gate *gate) {
+    static const int statuses[] = {[GATE_PASSED] = EXIT_CLEAN,
+                                   [GATE_DIVERGED] = EXIT_DIVERGENCE,
+                                   [GATE_BAD_INPUT] = EXIT_BAD_INPUT,
+                                   [GATE_INCONCLUSIVE] = EXIT_INCONCLUSIVE};
+    const Invocation *invocation = checking->invocation;
+    checking->command_state = gate;
+    checking->batch.listener.job_done = note_job;
+    checking->work.steers = false;
+    work_add_replays(invocation->arena, &checking->work, gate->baseline);
+    int status = checking_run(checking);
+    if (status || interrupt_signal() || ferror(stdout)) {
+        return EXIT_HARNESS_FAILED;
+    }
+    int written =
+        option_given(invocation, "update-baseline") ? update_baseline(checking, gate) : EXIT_CLEAN;
+    status = statuses[gate_decide(gate, &checking->batch, !show_refusals(checking))];
+    show_decision(checking, &gate->report);
+    written |= write_report(invocation, "junit", &gate->report, gate_report_junit);
+    written |= write_report(invocation, "markdown", &gate->report, gate_report_markdown);
+    return status == EXIT_DIVERGENCE || !written ? status : written;
+}
+
+static bool prepare(const Invocation *invocation, Checking *checking, Compilation *corpus,
+                    Campaign *slice) {
+    Text default_path = TEXT("corpus");
+    if (checking_prepare(checking, invocation)) {
+        return false;
+    }
+    LaneSet lanes = checking->work.settings.lanes;
+    if (lanes == LANE_BIT(LANE_REF)) {
+        complain(EXIT_BAD_INPUT, "there is nothing to compare with: add a lane");
+        return false;
+    }
+    *slice =
+        (Campaign){.seed = SLICE_SEED,
+                   .end = lanes & ~BUILT_IN_LANES ? SLICE_PROGRAMS_WITH_EXTERNAL : SLICE_PROGRAMS};
+    checking->work.campaign = slice;
+    return read_campaign(invocation, corpus, slice) &&
+           discover_operands(invocation,
+                             invocation->operands.count ? invocation->operands
+                                                        : (TextList){&default_path, 1},
+                             &checking->work.files);
+}
+
+static int gate(const Invocation *invocation) {
+    Checking checking;
+    Compilation corpus = {0};
+    Campaign slice;
+    Gate state = {.arena = invocation->arena};
+    int status =
+        prepare(invocation, &checking, &corpus, &slice) && load_baseline(invocation, &state)
+            ? checking_open(&checking)
+            : EXIT_BAD_INPUT;
+    bool started = status == EXIT_CLEAN;
+    status = started ? run_gate(&checking, &state) : status;
+    checking_close(&checking);
+    compilation_destroy(&corpus);
+    die_if_interrupted();
+    if (option_given(invocation, "bisect") && status > EXIT_DIVERGENCE) {
+        return started ? BISECT_SKIP : BISECT_ABORT;
+    }
+    return status;
+}
+
+static const OptionSpec gate_options[] = {
+    {"baseline", 0, "FILE", "the findings that are tolerated (default " DEFAULT_BASELINE ")"},
+    {"update-baseline", 0, NULL, "rewrite that file to hold what reproduces now"},
+    {"junit", 0, "FILE", "write the results as JUnit XML"},
+    {"markdown", 0, "FILE", "write a summary as Markdown"},
+    {"bisect", 0, NULL, "exit as git bisect run expects: 0 good, 1 bad, 125 cannot tell"},
+    {0}};
+
+const Command gate_command = {
+    .name = "gate",
+    .operands = "[PATH...]",
+    .most_operands = NO_ID,
+    .summary = "decide whether a change may merge",
+    .examples = "hakodiff gate\n"
+                "hakodiff gate tests --baseline known.json --junit gate.xml --markdown gate.md\n"
+                "hakodiff gate --base ./old-hakodiff\n",
+    .options = {gate_options, campaign_options, lane_options, compile_options, database_options,
+                run_record_options, json_options},
+    .run = gate,
+};

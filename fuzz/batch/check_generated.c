@@ -1,0 +1,156 @@
+/* The job of generating one program and checking it. */
+#include "compiler/syntax/printer.h"
+#include "fuzz/batch/worker.h"
+#include "oracle/compare.h"
+#include "oracle/reduce/reducer.h"
+
+/* Each half has both routes, both engines and both levels of optimisation. */
+static const LaneSet FIRST_HALF = LANE_BIT(LANE_STRUCTURED_VM) |
+                                  LANE_BIT(LANE_STRUCTURED_UASM_OPT) |
+                                  LANE_BIT(LANE_NORMALIZED_VM_OPT) | LANE_BIT(LANE_NORMALIZED_UASM);
+static const LaneSet VM_LANES = LANE_BIT(LANE_STRUCTURED_VM) | LANE_BIT(LANE_STRUCTURED_VM_OPT) |
+                                LANE_BIT(LANE_NORMALIZED_VM) | LANE_BIT(LANE_NORMALIZED_VM_OPT);
+
+enum { SAMPLE_ONE_IN = 251 }; /* a prime, so that each shard gets its share */
+
+static Trial trial_for(const Work *work, uint64_t index) {
+    Trial trial = default_trial(&work->settings);
+    trial.budget = work->generated_budget;
+    /* By parity of bits: neighbours differ, and yet every shard sees both halves. */
+    if (work->alternates_lanes) {
+        trial.lanes &= __builtin_parityll(index) ? ~FIRST_HALF : FIRST_HALF | ~NINE_LANES;
+    }
+    LaneSet vm_lanes = trial.lanes & VM_LANES;
+    LaneSet all_but_first = vm_lanes & (vm_lanes - 1);
+    LaneSet choice = all_but_first && __builtin_parityll(index / 2) ? all_but_first : vm_lanes;
+    trial.stressed |= choice & -choice;
+    uint64_t sampled = LANE_VIA_UASM_TEXT + index % SAMPLE_ONE_IN;
+    trial.lanes |=
+        sampled < BUILT_IN_LANE_COUNT ? LANE_BIT(sampled) & work->settings.sampled_lanes : 0;
+    return trial;
+}
+
+static Subject subject_of(Compilation *compilation, const TestCase *test_case) {
+    static const Outcome must_not_compile = {.lane = {STANDARD_LANE, sizeof STANDARD_LANE - 1},
+                                             .ending = ENDING_COMPILE_ERROR,
+                                             .status = STATUS_COMPILE_ERROR};
+    return (Subject){.input = {.source = test_case->source},
+                     .tree = {compilation, test_case->tree},
+                     .standard = test_case->injected_error ? &must_not_compile : NULL};
+}
+
+/* What the program before the rewrite gives, if the rewritten one gives something else. */
+static const Outcome *broken_equivalence(Worker *worker, const TestCase *test_case,
+                                         const Divergence *rewritten) {
+    Subject before = {.tree = {&worker->generated, test_case->equivalent}};
+    Trial trial = {.budget = rewritten->trial.budget, .timeout = rewritten->trial.timeout};
+    Outcome outcome = checker_check(&worker->checker, &worker->arena, &before, &trial).reference;
+    const Outcome *after = &rewritten->judgement.reference;
+    if (ending_is_spent_budget(after->ending) ||
+        compare_outcomes(&outcome, after, TELLS_ERROR_KIND) != VERDICT_WRONG) {
+        return NULL;
+    }
+    outcome.lane = TEXT(STANDARD_LANE);
+    outcome.line = after->line;
+    return arena_copy(&worker->arena, &outcome, sizeof outcome);
+}
+
+/* A suspect gets every lane, and collector stress only if it needs that to fail. */
+static Divergence examine_suspect(Worker *worker, const Divergence *suspect) {
+    Trial trial = default_trial(&worker->work->settings);
+    trial.budget = suspect->trial.budget;
+    trial.lanes |= suspect->judgement.failing;
+    Divergence full = worker_judge(worker, &suspect->subject, &trial);
+    if (!verdict_is_failure(full.judgement.verdict)) {
+        trial.stressed = BUILT_IN_LANES;
+        full = worker_judge(worker, &suspect->subject, &trial);
+    }
+    return verdict_is_failure(full.judgement.verdict) ? full : *suspect;
+}
+
+typedef struct {
+    Worker *worker;
+    const Divergence *original;
+    Arena arena;
+} ArgumentSearch;
+
+static CandidateVerdict test_arguments(void *context, const Candidate *candidate) {
+    ArgumentSearch *search = context;
+    const Divergence *original = search->original;
+    arena_reset(&search->arena);
+    TestCase call =
+        campaign_call(search->worker->work->campaign, candidate->compilation, candidate->tree);
+    Subject subject = subject_of(candidate->compilation, &call);
+    Judgement judgement =
+        checker_check(original->checker, &search->arena, &subject, &original->trial);
+    return judgement.verdict == original->judgement.verdict &&
+                   judgement.failing == original->judgement.failing &&
+                   judgement.reference.ending == original->judgement.reference.ending
+               ? CANDIDATE_INTERESTING
+               : CANDIDATE_DULL;
+}
+
+/* The user's method stays as it is while its input shrinks; the finding's name then shows the call.
+ */
+static Text shrink_arguments(Worker *worker, Divergence *divergence, uint64_t index) {
+    const Campaign *campaign = worker->work->campaign;
+    Compilation *compilation = &worker->generated;
+    ArgumentSearch search = {worker, divergence};
+    Node *arguments = reduce_tree(compilation, campaign_arguments(campaign, compilation, index),
+                                  &(Reduction){test_arguments, &search, .literals_only = true});
+    arena_destroy(&search.arena);
+    TestCase call = campaign_call(campaign, compilation, arguments);
+    Subject subject = subject_of(compilation, &call);
+    Divergence smaller = worker_judge(worker, &subject, &divergence->trial);
+    *divergence = verdict_is_failure(smaller.judgement.verdict) ? smaller : *divergence;
+
+    arguments->kind = NODE_CALL;
+    arguments->name = intern(compilation, campaign->entry);
+    Node *statement =
+        node_add(compilation, node_new(compilation, NODE_EXPRESSION, (Span){0}), arguments);
+    Buffer name = {.arena = &worker->arena};
+    print_source(node_add(compilation, node_new(compilation, NODE_PROGRAM, (Span){0}), statement),
+                 &(Layout){0}, &name);
+    name.length -= text_ends_with(buffer_text(&name), TEXT("\n"));
+    buffer_format(&name, " in %.*s", TEXT_ARGUMENTS(campaign->entry_path));
+    return buffer_text(&name);
+}
+
+static void investigate(Worker *worker, const TestCase *test_case, const Divergence *suspect,
+                        uint64_t index, Report *report) {
+    const Campaign *campaign = worker->work->campaign;
+    Divergence divergence = examine_suspect(worker, suspect);
+    report->verdict = divergence.judgement.verdict;
+    report->name = campaign->entry_program ? shrink_arguments(worker, &divergence, index)
+                                           : campaign_program_name(&worker->arena, campaign, index);
+    divergence_blame(&divergence);
+    if (test_case->injected_error && divergence.code.length == 0) {
+        divergence.code = text_format(&worker->arena, "accepts %s", test_case->injected_error);
+    } else if (divergence.subject.standard && divergence.code.length == 0) {
+        divergence.code = TEXT("a rewrite changes the result");
+    }
+    worker_file_finding(worker, &divergence, report);
+}
+
+bool check_generated(Worker *worker, uint64_t index, Report *report) {
+    TestCase test_case = campaign_program(worker->work->campaign, &worker->generated, index);
+    Subject subject = subject_of(&worker->generated, &test_case);
+    Trial trial = trial_for(worker->work, index);
+    Divergence first = worker_judge(worker, &subject, &trial);
+    Tally counted = {.tokens = test_case.token_count};
+    tally_program(&counted, &worker->checker, &subject, &first.judgement);
+    if (test_case.equivalent && first.judgement.verdict == VERDICT_AGREE) {
+        first.subject.standard = broken_equivalence(worker, &test_case, &first);
+        if (first.subject.standard) {
+            first = worker_judge(worker, &first.subject, &trial);
+            counted.verdicts[VERDICT_AGREE]--;
+            counted.verdicts[first.judgement.verdict]++;
+        }
+    }
+    if (verdict_is_failure(first.judgement.verdict)) {
+        investigate(worker, &test_case, &first, index, report);
+    }
+    /* Last, as a worker that dies on the way does the job again. */
+    tally_add(worker->job->tally, &counted);
+    return report->finding_id.length > 0;
+}

@@ -1,0 +1,71 @@
+#include "fuzz/batch/worker.h"
+
+static void keep_unrepeated_death(const Worker *worker, Judgement *judgement) {
+    const Outcome *death = worker->job->death;
+    /* With no frames, something outside ended the worker. */
+    if (!death || death->code.length == 0 || verdict_is_failure(judgement->verdict)) {
+        return;
+    }
+    uint32_t lane = lanes_find(&worker->work->settings.table, death->lane);
+    const Outcome *outcome = lane == NO_ID ? NULL : judgement_outcome(judgement, lane);
+    if (outcome) {
+        Outcome *replaced = &judgement->outcomes.items[outcome - judgement->outcomes.items];
+        *replaced = *death;
+        replaced->verdict = judgement->verdict = VERDICT_CRASH;
+        judgement->failing |= LANE_BIT(lane);
+    }
+}
+
+Divergence worker_judge(Worker *worker, const Subject *subject, const Trial *trial) {
+    Divergence divergence = {&worker->checker, &worker->arena, *subject, *trial};
+    divergence.judgement = checker_check(&worker->checker, &worker->arena, subject, trial);
+    keep_unrepeated_death(worker, &divergence.judgement);
+    return divergence;
+}
+
+void worker_file_finding(Worker *worker, Divergence *divergence, Report *report) {
+    Text original = divergence->subject.input.source;
+    const Node *tree = divergence->subject.tree.root;
+    if (worker->work->steers) {
+        Text unreduced = signature_of(divergence, tree);
+        if (!signature_needs_program(divergence) && steering_knows(&worker->steering, unreduced)) {
+            report->finding_id = signature_id(&worker->arena, unreduced);
+            return;
+        }
+        if (tree && steering_skips(&worker->steering, unreduced)) {
+            ((Tally *)worker->job->tally)->skipped++;
+            return;
+        }
+    }
+    divergence_shrink(divergence, &worker->reduced, (ShrinkOptions){0});
+    Finding *finding = ARENA_NEW(&worker->arena, Finding);
+    *finding = divergence_to_finding(divergence, report->name, original);
+    report->finding_id = finding->id;
+    if (steering_learn(&worker->steering, finding->signature, finding->reproducer.length) ||
+        !worker->work->steers) {
+        divergence_add_dumps(divergence, finding);
+        report->finding = finding;
+    }
+}
+
+void worker_do_job(void *context, const Job *job) {
+    Worker *worker = context;
+    const Work *work = worker->work;
+    arena_reset(&worker->arena);
+    compilation_reset(&worker->generated);
+    compilation_reset(&worker->reduced);
+    worker->job = job;
+    worker->checker.settings = &work->settings;
+    worker->checker.breadcrumb = job->self->breadcrumb;
+    worker->checker.isolated = job->death != NULL;
+
+    Report report = {.job = job->number};
+    uint64_t number = job->number;
+    JobKind kind = job_kind(work, &number);
+    if (kind == JOB_FILE ? check_file(worker, work->files.items[number], &report)
+        : kind == JOB_REPLAY
+            ? replay_finding(worker, &work->replays.items[number], &report)
+            : check_generated(worker, campaign_index(work->campaign, number), &report)) {
+        child_send(job->self, report_to_json(&report));
+    }
+}

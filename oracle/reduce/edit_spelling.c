@@ -1,0 +1,122 @@
+/* Edits that put a plainer construct in place of a fancier one. */
+#include "compiler/support/memory.h"
+#include "oracle/reduce/edit.h"
+
+static Node *binary(const Draft *draft, Operator operation, Node *left, Node *right) {
+    Node *node = draft_node(draft, NODE_BINARY, NULL, left, right);
+    node->operation = (uint8_t)operation;
+    return node;
+}
+
+static Node *copy(const Draft *draft, const Node *node) {
+    return node_clone(draft->compilation, node);
+}
+
+/* With the step first, `continue` cannot skip it. */
+static Node *for_as_loop(const Draft *draft, Node *node, bool step_first) {
+    Node *counter = draft_node(draft, NODE_NAME, node->name, NULL, NULL);
+    Node *body = node_child(node, 2);
+    Node *step =
+        draft_node(draft, NODE_ASSIGN, NULL, copy(draft, counter),
+                   binary(draft, OPERATOR_ADD, copy(draft, counter), draft_integer(draft, 1)));
+    VECTOR_INSERT(&draft->compilation->arena, &body->children,
+                  step_first ? 0 : body->children.count, step);
+    return draft_node(draft, NODE_BLOCK, NULL,
+                      draft_node(draft, NODE_LOCAL, node->name, node_child(node, 0), NULL),
+                      draft_node(draft, NODE_LOOP, NULL, body,
+                                 binary(draft, OPERATOR_LESS, counter, node_child(node, 1))));
+}
+
+static Node *as_operator(const Draft *draft, Node *node, uint32_t variant) {
+    static const Operator plain[] = {OPERATOR_ADD, OPERATOR_SUBTRACT, OPERATOR_DIVIDE,
+                                     OPERATOR_EQUAL, OPERATOR_LESS};
+    Node *right = node_optional_child(node, 1);
+    return variant < COUNT_OF(plain) ? binary(draft, plain[variant], node_child(node, 0),
+                                              right ? right : draft_integer(draft, 0))
+                                     : NULL;
+}
+
+static Node *with_kind(Node *node, NodeKind kind) {
+    node->kind = kind;
+    return node;
+}
+
+static Node *as_method_call(const Draft *draft, Node *receiver, const char *name, Node *argument) {
+    return draft_node(draft, NODE_METHOD_CALL, intern(draft->compilation, text_of(name)), receiver,
+                      argument);
+}
+
+/* For constructs with one plainer form. NULL for the rest. */
+static Node *plainer_form(const Draft *draft, const Site *site) {
+    Node *node = site->node;
+    Node *first = node_optional_child(node, 0);
+    Node *second = node_optional_child(node, 1);
+    switch (node->kind) {
+    case NODE_UPDATE:
+        return draft_node(draft, NODE_ASSIGN, NULL, first,
+                          binary(draft, node->operation, copy(draft, first), second));
+    case NODE_NOWAIT:
+        return with_kind(node, NODE_LOCAL);
+    case NODE_CONTINUE:
+        return with_kind(node, NODE_BREAK);
+    case NODE_LOOP:
+        return second && site_is_listed_statement(site)
+                   ? draft_node(draft, NODE_IF, NULL, second, first)
+                   : NULL;
+    case NODE_IF:
+        /* Only the `else` side is kept, under the same condition. */
+        return node->children.count == 3 && node_child(node, 2)->kind == NODE_BLOCK
+                   ? draft_node(draft, NODE_IF, NULL, first, node_child(node, 2))
+                   : NULL;
+    case NODE_CLEANUP:
+        return draft_node(draft, NODE_BLOCK, NULL, first, second);
+    case NODE_INDEX:
+        return site_is_operand(site) ? as_method_call(draft, first, "get", second) : NULL;
+    case NODE_METHOD_CALL:
+        return as_method_call(draft, first, "length", NULL);
+    case NODE_NEW:
+        return text_is(node->name->text, "MapBox") ? draft_node(draft, NODE_MAP, NULL, NULL, NULL)
+                                                   : NULL;
+    case NODE_MATCH:
+        return node_add(
+            draft->compilation,
+            draft_node(draft, NODE_TERNARY, NULL, first, copy(draft, node_child(second, 1))),
+            node_child(VECTOR_LAST(&node->children), 1));
+    default:
+        return NULL;
+    }
+}
+
+static Node *respelled(const Draft *draft, const Site *site, uint32_t variant) {
+    Node *node = site->node;
+    switch (node->kind) {
+    case NODE_OR:
+    case NODE_COALESCE:
+        return variant == 0 ? with_kind(node, NODE_AND) : as_operator(draft, node, variant - 1);
+    case NODE_BINARY:
+    case NODE_AND:
+    case NODE_NOT:
+    case NODE_NEGATE:
+    case NODE_COMPLEMENT:
+        return as_operator(draft, node, variant);
+    case NODE_FOR:
+        return variant < 2 ? for_as_loop(draft, node, variant) : NULL;
+    default:
+        return variant == 0 ? plainer_form(draft, site) : NULL;
+    }
+}
+
+EditResult respell(const Draft *draft, const Site *site, uint32_t variant) {
+    if (variant == 0) {
+        uint8_t plain_flags = site->node->flags & FLAG_STATIC;
+        bool changes = plain_flags != site->node->flags;
+        site->node->flags = plain_flags;
+        return changes ? EDIT_MADE : EDIT_SKIPPED;
+    }
+    Node *replacement = site->parent ? respelled(draft, site, variant - 1) : NULL;
+    if (!replacement) {
+        return EDIT_DONE;
+    }
+    site_replace(site, replacement);
+    return EDIT_MADE;
+}

@@ -1,0 +1,50 @@
+/* A program on which the lanes disagree, on its way to becoming a finding:
+ * divergence_blame, then divergence_shrink, then divergence_to_finding. */
+#pragma once
+
+#include "oracle/checker.h"
+#include "oracle/finding.h"
+
+typedef struct {
+    Checker *checker;
+    Arena *arena; /* holds the judgement, and the subject once it is shrunk */
+    Subject subject;
+    Trial trial;
+    Judgement judgement; /* a failure */
+
+    /* Set by divergence_blame. */
+    uint32_t culprit; /* the lane that blame and shrinking follow; NO_ID for the expectation */
+    Stage stage;
+    uint32_t passes; /* for a pass: how many of the pipeline's have run once it has */
+    Text code;       /* the rule, the frames, or whatever else names the bug without the program */
+
+    bool needs_layout; /* set by divergence_shrink: the canonical format does not diverge */
+} Divergence;
+
+void divergence_blame(Divergence *divergence);
+
+typedef struct {
+    /* Otherwise a run-time error that has no part in the divergence may go. */
+    bool keep_error;
+    /* Polled; when it returns non-zero the smallest program so far is the result. May be NULL. */
+    int (*interrupted)(void);
+} ShrinkOptions;
+
+/* Replaces the subject with a smaller one that keeps the verdict, the culprit, the stage, the code
+ * and the way that the reference ends. The new tree lives in `result`. */
+void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOptions options);
+
+/* Whether only a reduced program can tell this bug from others. */
+bool signature_needs_program(const Divergence *divergence);
+/* Without `tree`, all that is known before shrinking. */
+Text signature_of(const Divergence *divergence, const Node *tree);
+Text signature_id(Arena *arena, Text signature);
+/* Whether a program with the signature `larger` holds every construct that `known` names. */
+bool signature_covers(Text larger, Text known);
+/* The signature of a program whose lanes agree with each other but not with its expectation. */
+Text expectation_signature(Arena *arena, Text source);
+
+/* `original` is the source before shrinking. */
+Finding divergence_to_finding(const Divergence *divergence, Text name, Text original);
+/* Adds the IR before and after the blamed stage. */
+void divergence_add_dumps(const Divergence *divergence, Finding *finding);

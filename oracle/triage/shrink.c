@@ -1,0 +1,200 @@
+/* Reduction of a divergence. A candidate first has only to fail the same way in the culprit's lane,
+ * which is cheap. If the result then gets another blame, it has drifted to another bug, and the
+ * reduction is done again with every candidate blamed. */
+#include "compiler/support/random.h"
+#include "compiler/syntax/printer.h"
+#include "oracle/reduce/reducer.h"
+#include "oracle/triage/divergence.h"
+
+enum {
+    SPARE_STEPS = 2000, /* a candidate may run longer than the original, but not for ever */
+    STEP_MULTIPLE = 2,
+    LAYOUTS_TRIED = 6,
+    /* Effort is counted, in the reference's steps, so that the result is the same everywhere. */
+    EFFORT_PER_BYTE = 20,
+    EFFORT_PER_PROCESS = 200 * 1000,
+    EFFORT_PER_TIMEOUT = 20 * 1000 * 1000,
+    MOST_EFFORT = 1000 * 1000 * 1000,
+};
+
+typedef struct {
+    const Divergence *original;
+    ShrinkOptions options;
+    Trial trial;
+    Arena arena; /* of one candidate */
+    uint64_t effort;
+    bool blames_each;
+    bool varies_layout;
+    uint64_t layout_seed; /* the last that diverged */
+} Shrinker;
+
+static bool ends_alike(const Shrinker *shrinker, const Outcome *was, const Outcome *now) {
+    return (now->ending == was->ending && now->error == was->error) ||
+           (now->ending == ENDING_EXIT && !shrinker->options.keep_error);
+}
+
+static bool fails_alike(const Shrinker *shrinker, const Judgement *judgement) {
+    const Divergence *original = shrinker->original;
+    const Outcome *was = judgement_outcome(&original->judgement, original->culprit);
+    const Outcome *now = judgement_outcome(judgement, original->culprit);
+    return now && now->verdict == was->verdict && text_equals(now->stage, was->stage) &&
+           text_equals(now->code, was->code) &&
+           ends_alike(shrinker, &original->judgement.reference, &judgement->reference);
+}
+
+static bool blamed_alike(const Divergence *original, Divergence *candidate) {
+    divergence_blame(candidate);
+    return candidate->judgement.verdict == original->judgement.verdict &&
+           candidate->stage.kind == original->stage.kind &&
+           candidate->stage.pass == original->stage.pass;
+}
+
+/* The reference runs the tree only if it did so for the original: else both sides parse. */
+static Subject subject_for(const Shrinker *shrinker, const Candidate *candidate) {
+    const Subject *original = &shrinker->original->subject;
+    Subject subject = {.input = {.source = candidate->source}};
+    if (!candidate->tree) {
+        subject.input = original->input;
+        subject.input.path = TEXT("");
+        subject.input.source = candidate->source;
+    } else if (original->tree.root) {
+        subject.tree = (GivenTree){candidate->compilation, candidate->tree};
+    }
+    return subject;
+}
+
+static bool diverges(Shrinker *shrinker, const Candidate *candidate) {
+    arena_reset(&shrinker->arena);
+    Checker *checker = shrinker->original->checker;
+    Divergence trying = {checker, &shrinker->arena, subject_for(shrinker, candidate),
+                         shrinker->trial};
+    trying.judgement = checker_check(checker, trying.arena, &trying.subject, &trying.trial);
+    const Outcome *outcome = judgement_outcome(&trying.judgement, shrinker->original->culprit);
+    shrinker->effort += trying.judgement.steps + candidate->source.length * EFFORT_PER_BYTE;
+    if (checker->isolated || shrinker->original->stage.kind == STAGE_EXTERNAL) {
+        shrinker->effort +=
+            outcome && outcome->ending == ENDING_TIMEOUT ? EFFORT_PER_TIMEOUT : EFFORT_PER_PROCESS;
+    }
+    return fails_alike(shrinker, &trying.judgement) &&
+           (!shrinker->blames_each || blamed_alike(shrinker->original, &trying));
+}
+
+static uint32_t choose_at_random(void *random, uint32_t bound) {
+    return random_below(random, bound);
+}
+
+static Candidate print_candidate(const Shrinker *shrinker, Compilation *compilation, Node *tree,
+                                 uint64_t layout_seed) {
+    Random random = {layout_seed};
+    Layout layout = {shrinker->varies_layout ? choose_at_random : NULL, &random};
+    Buffer source = {.arena = &compilation->arena};
+    print_source(tree, &layout, &source);
+    return (Candidate){buffer_text(&source), compilation, tree};
+}
+
+static bool diverges_in_some_layout(Shrinker *shrinker, Compilation *compilation, Node *tree,
+                                    uint32_t tries) {
+    for (uint64_t seed = shrinker->layout_seed; tries-- > 0; seed++) {
+        Candidate candidate = print_candidate(shrinker, compilation, tree, seed);
+        if (diverges(shrinker, &candidate)) {
+            shrinker->layout_seed = seed;
+            return true;
+        }
+    }
+    return false;
+}
+
+static CandidateVerdict test_candidate(void *context, const Candidate *candidate) {
+    Shrinker *shrinker = context;
+    if (shrinker->effort > MOST_EFFORT ||
+        (shrinker->options.interrupted && shrinker->options.interrupted())) {
+        return CANDIDATE_STOP;
+    }
+    bool interesting = shrinker->varies_layout
+                           ? diverges_in_some_layout(shrinker, candidate->compilation,
+                                                     candidate->tree, LAYOUTS_TRIED)
+                           : diverges(shrinker, candidate);
+    return interesting ? CANDIDATE_INTERESTING : CANDIDATE_DULL;
+}
+
+/* NULL when there is none: for MIR, or when the front end is what fails. */
+static Node *tree_of(const Divergence *divergence, Compilation *result) {
+    if (divergence->subject.tree.root) {
+        return node_clone(result, divergence->subject.tree.root);
+    }
+    Checker *checker = divergence->checker;
+    checker_begin(checker, &divergence->subject);
+    bool parses = !format_is_mir(divergence->subject.input.format) &&
+                  stage_kind_named(divergence->judgement.reference.stage) != STAGE_SYNTAX &&
+                  build_program(&checker->build);
+    return parses ? node_clone(result, checker->build.program->tree) : NULL;
+}
+
+/* Tries the tree in the canonical format, then the text as it is, then the tree in other layouts.
+ */
+static Candidate reduce_somehow(Shrinker *shrinker, Compilation *result, bool *needs_layout) {
+    const Divergence *original = shrinker->original;
+    Reduction reduction = {.test = test_candidate,
+                           .context = shrinker,
+                           .valid_only = true,
+                           .keep_main_box = original->stage.kind == STAGE_EXTERNAL,
+                           .evaluation_steps =
+                               original->checker->isolated ? 0 : shrinker->trial.budget.steps};
+    Candidate as_given = {.source = original->subject.input.source};
+    Node *tree = tree_of(original, result);
+    shrinker->varies_layout = false;
+    *needs_layout = tree && !diverges_in_some_layout(shrinker, result, tree, 1);
+    if (!tree || *needs_layout) {
+        if (!format_is_json(original->subject.input.format) && diverges(shrinker, &as_given)) {
+            return (Candidate){.source = reduce_text(original->arena, as_given.source, &reduction)};
+        }
+        shrinker->varies_layout = true;
+        if (!tree ||
+            !diverges_in_some_layout(shrinker, result, tree, LAYOUTS_TRIED * LAYOUTS_TRIED)) {
+            return (Candidate){0};
+        }
+    }
+    Node *reduced = reduce_tree(result, tree, &reduction);
+    return print_candidate(shrinker, result, reduced, shrinker->layout_seed);
+}
+
+static Trial trial_for_candidates(const Divergence *divergence) {
+    Trial trial = divergence->trial;
+    trial.lanes = LANE_BIT(divergence->culprit);
+    if (divergence->judgement.steps < trial.budget.steps / STEP_MULTIPLE) {
+        trial.budget.steps = divergence->judgement.steps * STEP_MULTIPLE + SPARE_STEPS;
+    }
+    /* Waiting out the whole timeout for each candidate would take hours. */
+    double brief = 1 + (double)divergence->judgement.steps / 1e6;
+    if (judgement_outcome(&divergence->judgement, divergence->culprit)->ending == ENDING_TIMEOUT &&
+        brief < trial.timeout) {
+        trial.timeout = brief;
+    }
+    return trial;
+}
+
+void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOptions options) {
+    /* What is known of the right result holds for this program only. */
+    if (divergence->culprit == NO_ID ||
+        divergence->judgement.reference.ending == ENDING_COMPILE_ERROR ||
+        (divergence->subject.standard && divergence->culprit == LANE_REF)) {
+        return;
+    }
+    Shrinker shrinker = {divergence, options, trial_for_candidates(divergence)};
+    for (int round = 0; round < 2; round++) {
+        shrinker.blames_each = round > 0;
+        Divergence smaller = {divergence->checker, divergence->arena, .trial = divergence->trial};
+        Candidate best = reduce_somehow(&shrinker, result, &smaller.needs_layout);
+        if (!best.source.bytes) {
+            break;
+        }
+        smaller.subject = subject_for(&shrinker, &best);
+        smaller.judgement =
+            checker_check(smaller.checker, smaller.arena, &smaller.subject, &smaller.trial);
+        if (fails_alike(&shrinker, &smaller.judgement) && blamed_alike(divergence, &smaller)) {
+            *divergence = smaller;
+            break;
+        }
+    }
+    arena_destroy(&shrinker.arena);
+}
