@@ -318,16 +318,17 @@ static Node *parse_binary(Parser *parser, uint8_t power) {
     return left;
 }
 
-/* Whether the `?` that comes next has a `:` can only be known by parsing on, so the hint about
- * postfix `?` replaces whatever went wrong at the token after it. */
-static void explain_lone_question(Parser *parser, Span question, Span following) {
-    Diagnostic *error = &parser->compilation->error;
-    bool failed_at_once =
-        error->span.line == following.line && error->span.column == following.column;
-    if (failed_at_once) {
-        error->kind = DIAGNOSTIC_NONE;
-    }
-    syntax_error(parser, question, "this `?` has no `a : b` after it; postfix `?` is unsupported");
+/* Whether what follows a `?` shows it to be postfix. */
+static bool at_end_of_operand(const Parser *parser) {
+    static const bool ends[TOKEN_KIND_COUNT] = {
+        [TOKEN_END] = true,           [TOKEN_RIGHT_PARENTHESIS] = true,
+        [TOKEN_RIGHT_BRACKET] = true, [TOKEN_RIGHT_BRACE] = true,
+        [TOKEN_COMMA] = true,         [TOKEN_SEMICOLON] = true,
+        [TOKEN_LOCAL] = true,         [TOKEN_RETURN] = true,
+        [TOKEN_PRINT] = true,         [TOKEN_IF] = true,
+        [TOKEN_LOOP] = true,
+    };
+    return ends[parser->token.kind];
 }
 
 static Node *parse_ternary(Parser *parser) {
@@ -335,10 +336,12 @@ static Node *parse_ternary(Parser *parser) {
     Node *node = parse_binary(parser, 0);
     if (at_token(parser, TOKEN_QUESTION)) {
         node = attach(parser, take_node(parser, NODE_TERNARY), node);
-        Span following = parser->token.span;
-        attach(parser, node, parse_expression(parser));
+        if (!at_end_of_operand(parser)) {
+            attach(parser, node, parse_expression(parser));
+        }
         if (!accept_token(parser, TOKEN_COLON)) {
-            explain_lone_question(parser, node->span, following);
+            syntax_error(parser, node->span,
+                         "this `?` has no `a : b` after it; postfix `?` is unsupported");
         }
         attach(parser, node, parse_ternary(parser));
     }

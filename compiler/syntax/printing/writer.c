@@ -19,7 +19,7 @@ bool varies_freely(const Writer *writer, uint32_t odds) {
 }
 
 Writer writer_start(const Layout *layout, Buffer *out) {
-    static const char *const indentations[] = {"    ", "  ", "\t", ""};
+    static const char *const indentations[] = {"    ", "  ", "\t"};
     Writer writer = {.layout = layout, .out = out, .line = 1};
     writer.indentation = text_of(indentations[choose(&writer, COUNT_OF(indentations))]);
     writer.line_ending = varies_freely(&writer, 8) ? TEXT("\r\n") : TEXT("\n");
@@ -44,7 +44,8 @@ void writer_finish(Writer *writer) {
 
 static void start_line(Writer *writer) {
     end_line(writer);
-    for (uint32_t level = 0; level < writer->depth && level < DEEPEST_INDENTATION; level++) {
+    uint32_t depth = varies(writer, 16) ? 0 : writer->depth;
+    for (uint32_t level = 0; level < depth && level < DEEPEST_INDENTATION; level++) {
         buffer_append(writer->out, writer->indentation);
     }
 }
