@@ -2,9 +2,7 @@
 
 #include "compiler/support/json.h"
 
-enum { FLUSH_BYTES = 1 << 16 };
-
-static void flush_output(Session *session) {
+void session_flush(Session *session) {
     write_result(session->invocation, NULL, buffer_text(&session->out));
     session->out.length = 0;
 }
@@ -25,7 +23,7 @@ int with_database(const Invocation *invocation, StoreAccess access, int (*action
     }
     int status = action(&session);
     store_close(session.store);
-    flush_output(&session);
+    session_flush(&session);
     return status;
 }
 
@@ -43,7 +41,5 @@ bool session_load_finding(Session *session, FindingRecord *record) {
 
 void session_print_json(Session *session, json_t *value) {
     buffer_append_json(&session->out, value, JSON_COMPACT);
-    if (session->out.length >= FLUSH_BYTES) {
-        flush_output(session);
-    }
+    session_flush(session);
 }

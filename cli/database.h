@@ -21,5 +21,7 @@ int complain_of_store(const StoreError *error);
 Text option_text(const Invocation *invocation, const char *name);
 /* The finding whose id starts with the first operand, with its status on `--branch` if given. */
 bool session_load_finding(Session *session, FindingRecord *record);
+/* Prints what is in `out` so far. */
+void session_flush(Session *session);
 /* Prints `value` on one line, and releases it. */
 void session_print_json(Session *session, json_t *value);

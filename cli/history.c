@@ -104,21 +104,19 @@ static bool read_filter(const Invocation *invocation, HistoryFilter *filter) {
 }
 
 static Text date_and_commit(Arena *arena, Moment moment) {
-    Buffer text = {.arena = arena};
-    buffer_append(&text, text_clip(moment.time, DATE_LENGTH));
-    buffer_append_string(&text, moment.commit.length ? " " : "");
-    buffer_append(&text, commit_abbreviate(moment.commit));
-    return buffer_text(&text);
+    Text commit = commit_abbreviate(moment.commit);
+    return text_format(arena, "%.*s %.*s", DATE_LENGTH, moment.time.bytes, TEXT_ARGUMENTS(commit));
 }
 
 static Text lanes_and_marks(Arena *arena, const FindingSummary *summary) {
-    Buffer text = {.arena = arena};
-    buffer_append(&text, lanes_in_brief(arena, &summary->finding.lanes));
-    buffer_append_string(&text, summary->finding.is_dialect ? " (dialect)" : "");
-    if (summary->duplicate_of.length) {
-        buffer_format(&text, " (duplicate of %s)", summary->duplicate_of.bytes);
+    Text text = lanes_in_brief(arena, &summary->finding.lanes);
+    if (summary->finding.is_dialect) {
+        text = text_format(arena, "%s (dialect)", text.bytes);
     }
-    return buffer_text(&text);
+    if (summary->duplicate_of.length) {
+        text = text_format(arena, "%s (duplicate of %s)", text.bytes, summary->duplicate_of.bytes);
+    }
+    return text;
 }
 
 #define FINDING_HEADINGS "ID,STATUS,BRANCH,VERDICT,STAGE,HITS,FIRST SEEN,LAST SEEN,LANES"
@@ -133,6 +131,12 @@ static void add_finding_cells(Table *table, const FindingSummary *summary) {
     table_add_cell(table, date_and_commit(table->arena, summary->first_seen));
     table_add_cell(table, date_and_commit(table->arena, summary->last_seen));
     table_add_cell(table, lanes_and_marks(table->arena, summary));
+}
+
+static void print_summary_json(Session *session, const FindingSummary *summary,
+                               const char *change) {
+    finding_summary_json(summary, change, &session->out);
+    session_flush(session);
 }
 
 static void print_table(Session *session, const Table *table, const char *when_empty) {
@@ -152,7 +156,7 @@ static bool list_findings(Session *session, const HistoryFilter *filter, uint32_
     Table table = table_with_columns(session->arena, FINDING_HEADINGS);
     for (uint32_t index = 0; index < list.count && index < limit; index++) {
         if (as_json) {
-            session_print_json(session, finding_summary_json(&list.items[index]));
+            print_summary_json(session, &list.items[index], "");
         } else {
             add_finding_cells(&table, &list.items[index]);
         }
@@ -192,9 +196,7 @@ static bool compare_runs(Session *session, const HistoryFilter *filter, uint32_t
         }
         limit--;
         if (option_given(session->invocation, "json")) {
-            json_t *json = finding_summary_json(&list.items[index]);
-            json_object_set_new(json, "change", json_string(change));
-            session_print_json(session, json);
+            print_summary_json(session, &list.items[index], change);
         } else {
             table_add_cell(&table, text_of(change));
             add_finding_cells(&table, &list.items[index]);

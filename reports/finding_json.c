@@ -1,42 +1,55 @@
 /* The objects that `history --json` and `show --json` print. */
 #include "compiler/support/json.h"
+#include "compiler/support/memory.h"
 #include "reports/finding_report.h"
+#include "reports/text/markup.h"
 
-/* Keys are literals, so Jansson need not check them. */
-static void set_member(json_t *object, const char *key, json_t *value) {
-    json_object_set_new_nocheck(object, key, value);
+static void append_string(Buffer *out, Text text) {
+    if (text_is_printable_ascii(text) && !text_contains(text, TEXT("\"")) &&
+        !text_contains(text, TEXT("\\"))) {
+        buffer_append_byte(out, '"');
+        buffer_append(out, text);
+        buffer_append_byte(out, '"');
+    } else {
+        buffer_append_json(out, json_from_text(text), 0);
+        out->length--; /* its LF */
+    }
 }
 
-static void set_text(json_t *object, const char *key, Text text) {
-    set_member(object, key, json_from_text(text));
-}
-
-json_t *finding_summary_json(const FindingSummary *summary) {
+/* Written directly: building a tree for each of 10,000 findings would double the command's time. */
+void finding_summary_json(const FindingSummary *summary, const char *change, Buffer *out) {
     const Finding *finding = &summary->finding;
-    json_t *lanes = json_array();
+    const struct {
+        const char *prefix;
+        Text value;
+        bool is_optional;
+    } members[] = {
+        {"{\"id\":", finding->id},
+        {",\"change\":", text_of(change), true},
+        {",\"status\":", text_of(finding_status_name(summary->status))},
+        {",\"branch\":", summary->branch},
+        {",\"verdict\":", text_of(verdict_name(finding->verdict))},
+        {",\"stage\":", finding->stage},
+        {",\"first_seen\":", summary->first_seen.time},
+        {",\"first_commit\":", summary->first_seen.commit},
+        {",\"last_seen\":", summary->last_seen.time},
+        {",\"last_commit\":", summary->last_seen.commit},
+        {",\"duplicate_of\":", summary->duplicate_of, true},
+        {",\"reproducer\":", finding->reproducer},
+    };
+    for (size_t index = 0; index < COUNT_OF(members); index++) {
+        if (members[index].value.length || !members[index].is_optional) {
+            buffer_append_string(out, members[index].prefix);
+            append_string(out, members[index].value);
+        }
+    }
+    buffer_append_string(out, ",\"lanes\":[");
     for (uint32_t index = 0; index < finding->lanes.count; index++) {
-        json_array_append_new(lanes, json_from_text(finding->lanes.items[index]));
+        buffer_append_string(out, index ? "," : "");
+        append_string(out, finding->lanes.items[index]);
     }
-    json_t *json = json_object();
-    set_text(json, "id", finding->id);
-    set_member(json, "status", json_string(finding_status_name(summary->status)));
-    set_text(json, "branch", summary->branch);
-    set_member(json, "verdict", json_string(verdict_name(finding->verdict)));
-    set_member(json, "lanes", lanes);
-    set_text(json, "stage", finding->stage);
-    set_member(json, "hits", json_integer((json_int_t)summary->hits));
-    set_text(json, "first_seen", summary->first_seen.time);
-    set_text(json, "first_commit", summary->first_seen.commit);
-    set_text(json, "last_seen", summary->last_seen.time);
-    set_text(json, "last_commit", summary->last_seen.commit);
-    if (summary->duplicate_of.length) {
-        set_text(json, "duplicate_of", summary->duplicate_of);
-    }
-    if (finding->is_dialect) {
-        set_member(json, "dialect", json_true());
-    }
-    set_text(json, "reproducer", finding->reproducer);
-    return json;
+    buffer_format(out, "],\"hits\":%jd,\"dialect\":%s}\n", (intmax_t)summary->hits,
+                  finding->is_dialect ? "true" : "false");
 }
 
 static json_t *moment_json(Moment moment) {
@@ -45,7 +58,10 @@ static json_t *moment_json(Moment moment) {
 }
 
 json_t *finding_record_json(const FindingRecord *record) {
-    json_t *json = finding_summary_json(&record->summary);
+    Buffer summary = {0};
+    finding_summary_json(&record->summary, "", &summary);
+    json_t *json = json_loadb(summary.bytes, summary.length, JSON_ALLOW_NUL, NULL);
+    buffer_destroy(&summary);
     json_object_update_missing_new(json, finding_to_json(&record->summary.finding));
     json_t *branches = json_array();
     for (uint32_t index = 0; index < record->branches.count; index++) {
@@ -69,8 +85,8 @@ json_t *finding_record_json(const FindingRecord *record) {
         json_array_append_new(notes, json_pack("{s:o, s:o}", "time", json_from_text(note->time),
                                                "text", json_from_text(note->text)));
     }
-    set_member(json, "branches", branches);
-    set_member(json, "timeline", timeline);
-    set_member(json, "notes", notes);
+    json_object_set_new(json, "branches", branches);
+    json_object_set_new(json, "timeline", timeline);
+    json_object_set_new(json, "notes", notes);
     return json;
 }

@@ -32,7 +32,8 @@ Text lanes_in_brief(Arena *arena, const TextList *lanes);
 #define RUN_HEADINGS "RUN,STARTED,COMMAND,BRANCH,COMMIT,PROGRAMS,SECONDS,FINDINGS,LABEL"
 TextList run_cells(Arena *arena, const RunSummary *run);
 
-json_t *finding_summary_json(const FindingSummary *summary);
+/* One line. `change`, unless it is empty, says how two runs differ on the finding. */
+void finding_summary_json(const FindingSummary *summary, const char *change, Buffer *out);
 json_t *finding_record_json(const FindingRecord *record);
 
 /* `database` is the path to give the commands that it suggests, or NULL for the default. */

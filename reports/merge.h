@@ -11,7 +11,7 @@ typedef struct {
 } MergeCounts;
 
 /* Adds all of `source` to `target`, or nothing. They must have been opened with the same
- * StoreError. `run_ids` gets the runs of `source`. */
+ * StoreError. `run_ids` gets the latest shard in `source`, which may hold earlier campaigns too. */
 bool store_merge(Store *target, Store *source, Arena *arena, TextList *run_ids, MergeCounts *added);
 
 typedef struct {

@@ -131,6 +131,10 @@ bool history_findings(Store *store, const HistoryFilter *filter, Arena *arena, S
               "AND +run IN chosen))",
               RUN_FILTER_VALUES(filter));
     MomentCache cache = {.arena = arena};
+    /* Summaries are large, so growing the list would cost more than reading it. */
+    uint32_t most =
+        (uint32_t)query_finish(query_start(store, "SELECT count(*) FROM finding", NULL, 0));
+    VECTOR_RESERVE(arena, list, most);
     while (query_next(&query)) {
         FindingSummary summary = row_summary(&query, &cache);
         if (!store->failed && passes_filter(filter, &summary)) {

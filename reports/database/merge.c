@@ -97,7 +97,8 @@ bool store_merge(Store *target, Store *source, Arena *arena, TextList *run_ids,
     MergeCounts after = count_rows(target);
     *added = (MergeCounts){after.runs - before.runs, after.findings - before.findings,
                            after.annotations - before.annotations};
-    Query runs = query_start(source, "SELECT id FROM run", NULL, 0);
+    Query runs = query_start(
+        source, "SELECT id FROM run WHERE shard_count > 1 ORDER BY started DESC LIMIT 1", NULL, 0);
     while (query_next(&runs)) {
         VECTOR_PUSH(arena, run_ids, row_text(&runs, arena));
     }

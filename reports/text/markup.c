@@ -9,7 +9,18 @@ typedef struct {
     const char *to;
 } Replacement;
 
+bool text_is_printable_ascii(Text text) {
+    size_t at = 0;
+    while (at < text.length && text.bytes[at] >= ' ' && text.bytes[at] <= '~') {
+        at++;
+    }
+    return at == text.length;
+}
+
 static Text visible(Arena *arena, Text text) {
+    if (text_is_printable_ascii(text)) {
+        return text_copy(arena, text);
+    }
     Buffer out = {.arena = arena};
     buffer_append_visible(&out, text);
     return buffer_text(&out);

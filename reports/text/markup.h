@@ -4,6 +4,9 @@
 
 #include "compiler/support/text.h"
 
+/* Most texts are, and need little or no escaping. */
+bool text_is_printable_ascii(Text text);
+
 /* On one line: LF and tab are spelled out too. */
 const char *as_line(Arena *arena, Text text);
 /* For the content of an element, or an attribute in double quotes. */

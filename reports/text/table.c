@@ -7,7 +7,7 @@
 /* A longer cell pushes its own row along, and not the whole column. */
 enum { WIDEST_COLUMN = 60, GAP = 2 };
 
-static uint32_t display_width(const char *line) {
+uint32_t display_width(const char *line) {
     uint32_t width = 0;
     for (const utf8proc_uint8_t *at = (const utf8proc_uint8_t *)line; *at;) {
         utf8proc_int32_t code_point = *at;

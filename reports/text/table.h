@@ -15,3 +15,6 @@ void table_add_cell(Table *table, Text text);
 /* A table with these headings, separated by commas. */
 Table table_with_columns(Arena *arena, const char *headings);
 void table_render(const Table *table, Buffer *out);
+
+/* How many columns a line of valid UTF-8 takes in a fixed-width font. */
+uint32_t display_width(const char *line);
