@@ -3,15 +3,15 @@
 
 #include "cli/database.h"
 
-static bool apply_annotations(Session *session) {
-    const Invocation *invocation = session->invocation;
-    Store *store = session->store;
+static bool apply_annotations(DatabaseJob *job) {
+    const Invocation *invocation = job->invocation;
+    Store *store = job->store;
     Text id;
-    if (!history_resolve(store, invocation->operands.items[0], session->arena, &id)) {
+    if (!history_resolve(store, invocation->operands.items[0], job->arena, &id)) {
         return false;
     }
     Text original = option_text(invocation, "duplicate-of");
-    if (original.length && !history_resolve(store, original, session->arena, &original)) {
+    if (original.length && !history_resolve(store, original, job->arena, &original)) {
         return false;
     }
     if ((original.length || option_given(invocation, "not-duplicate")) &&
@@ -22,8 +22,8 @@ static bool apply_annotations(Session *session) {
     return note.length == 0 || history_add_note(store, id, note);
 }
 
-static int annotate(Session *session) {
-    return apply_annotations(session) ? EXIT_CLEAN : complain_of_store(&session->error);
+static int annotate(DatabaseJob *job) {
+    return apply_annotations(job) ? EXIT_CLEAN : complain_of_store(&job->error);
 }
 
 static int run_annotate(const Invocation *invocation) {

@@ -2,9 +2,9 @@
 
 #include "compiler/support/json.h"
 
-void session_flush(Session *session) {
-    write_result(session->invocation, NULL, buffer_text(&session->out));
-    session->out.length = 0;
+void job_flush(DatabaseJob *job) {
+    write_result(job->invocation, NULL, buffer_text(&job->out));
+    job->out.length = 0;
 }
 
 int complain_of_store(const StoreError *error) {
@@ -12,18 +12,18 @@ int complain_of_store(const StoreError *error) {
                     error->message);
 }
 
-int with_database(const Invocation *invocation, StoreAccess access, int (*action)(Session *)) {
-    Session session = {invocation, invocation->arena, .out = {.arena = invocation->arena}};
-    session.store = store_open(database_path(invocation), access, &session.error);
-    if (!session.store) {
-        return complain_of_store(&session.error);
+int with_database(const Invocation *invocation, StoreAccess access, int (*action)(DatabaseJob *)) {
+    DatabaseJob job = {invocation, invocation->arena, .out = {.arena = invocation->arena}};
+    job.store = store_open(database_path(invocation), access, &job.error);
+    if (!job.store) {
+        return complain_of_store(&job.error);
     }
     if (access == STORE_READ) {
-        store_hold_snapshot(session.store);
+        store_hold_snapshot(job.store);
     }
-    int status = action(&session);
-    store_close(session.store);
-    session_flush(&session);
+    int status = action(&job);
+    store_close(job.store);
+    job_flush(&job);
     return status;
 }
 
@@ -31,15 +31,14 @@ Text option_text(const Invocation *invocation, const char *name) {
     return text_of(option_value(invocation, name, ""));
 }
 
-bool session_load_finding(Session *session, FindingRecord *record) {
-    const Invocation *invocation = session->invocation;
+bool job_load_finding(DatabaseJob *job, FindingRecord *record) {
+    const Invocation *invocation = job->invocation;
     Text id;
-    return history_resolve(session->store, invocation->operands.items[0], session->arena, &id) &&
-           history_record(session->store, id, option_text(invocation, "branch"), session->arena,
-                          record);
+    return history_resolve(job->store, invocation->operands.items[0], job->arena, &id) &&
+           history_record(job->store, id, option_text(invocation, "branch"), job->arena, record);
 }
 
-void session_print_json(Session *session, json_t *value) {
-    buffer_append_json(&session->out, value, JSON_COMPACT);
-    session_flush(session);
+void job_print_json(DatabaseJob *job, json_t *value) {
+    buffer_append_json(&job->out, value, JSON_COMPACT);
+    job_flush(job);
 }

@@ -19,57 +19,57 @@ static void print_shards(Buffer *out, const IdList *shards, uint32_t count, cons
     }
 }
 
-static void print_campaign(Session *session, const CampaignShards *campaign) {
-    if (option_given(session->invocation, "json")) {
-        session_print_json(
-            session, json_pack("{s:o, s:o, s:i, s:o, s:o}", "seed", json_from_text(campaign->seed),
-                               "commit", json_from_text(campaign->commit), "shard_count",
-                               campaign->shard_count, "missing", shards_json(&campaign->missing),
-                               "unfinished", shards_json(&campaign->unfinished)));
+static void print_campaign(DatabaseJob *job, const CampaignShards *campaign) {
+    if (option_given(job->invocation, "json")) {
+        job_print_json(
+            job, json_pack("{s:o, s:o, s:i, s:o, s:o}", "seed", json_from_text(campaign->seed),
+                           "commit", json_from_text(campaign->commit), "shard_count",
+                           campaign->shard_count, "missing", shards_json(&campaign->missing),
+                           "unfinished", shards_json(&campaign->unfinished)));
         return;
     }
-    buffer_format(&session->out, "campaign with seed %s%s%s: %u of %u shards finished\n",
-                  as_line(session->arena, campaign->seed), campaign->commit.length ? " at " : "",
-                  as_line(session->arena, commit_abbreviate(campaign->commit)),
+    buffer_format(&job->out, "campaign with seed %s%s%s: %u of %u shards finished\n",
+                  as_line(job->arena, campaign->seed), campaign->commit.length ? " at " : "",
+                  as_line(job->arena, commit_abbreviate(campaign->commit)),
                   campaign->shard_count - campaign->missing.count - campaign->unfinished.count,
                   campaign->shard_count);
-    print_shards(&session->out, &campaign->missing, campaign->shard_count, "missing");
-    print_shards(&session->out, &campaign->unfinished, campaign->shard_count, "unfinished");
+    print_shards(&job->out, &campaign->missing, campaign->shard_count, "missing");
+    print_shards(&job->out, &campaign->unfinished, campaign->shard_count, "unfinished");
 }
 
-static bool merge_file(Session *session, Text path, TextList *run_ids) {
-    Store *source = store_open(path.bytes, STORE_READ, &session->error);
+static bool merge_file(DatabaseJob *job, Text path, TextList *run_ids) {
+    Store *source = store_open(path.bytes, STORE_READ, &job->error);
     MergeCounts added;
-    bool merged = source && store_merge(session->store, source, session->arena, run_ids, &added);
+    bool merged = source && store_merge(job->store, source, job->arena, run_ids, &added);
     store_close(source);
-    if (merged && option_given(session->invocation, "json")) {
-        session_print_json(session,
-                           json_pack("{s:o, s:I, s:I, s:I}", "file", json_from_text(path), "runs",
-                                     (json_int_t)added.runs, "findings", (json_int_t)added.findings,
-                                     "annotations", (json_int_t)added.annotations));
+    if (merged && option_given(job->invocation, "json")) {
+        job_print_json(job,
+                       json_pack("{s:o, s:I, s:I, s:I}", "file", json_from_text(path), "runs",
+                                 (json_int_t)added.runs, "findings", (json_int_t)added.findings,
+                                 "annotations", (json_int_t)added.annotations));
     } else if (merged) {
-        buffer_format(&session->out, "%s: added %s, %s and %s\n", as_line(session->arena, path),
-                      as_count(session->arena, added.runs, "run"),
-                      as_count(session->arena, added.findings, "finding"),
-                      as_count(session->arena, added.annotations, "annotation"));
+        buffer_format(&job->out, "%s: added %s, %s and %s\n", as_line(job->arena, path),
+                      as_count(job->arena, added.runs, "run"),
+                      as_count(job->arena, added.findings, "finding"),
+                      as_count(job->arena, added.annotations, "annotation"));
     }
     return merged;
 }
 
-static int merge_all(Session *session) {
-    const TextList *paths = &session->invocation->operands;
+static int merge_all(DatabaseJob *job) {
+    const TextList *paths = &job->invocation->operands;
     TextList run_ids = {0};
     for (uint32_t index = 0; index < paths->count; index++) {
-        if (!merge_file(session, paths->items[index], &run_ids)) {
-            return complain_of_store(&session->error);
+        if (!merge_file(job, paths->items[index], &run_ids)) {
+            return complain_of_store(&job->error);
         }
     }
     CampaignList campaigns = {0};
-    if (!store_list_shards(session->store, &run_ids, session->arena, &campaigns)) {
-        return complain_of_store(&session->error);
+    if (!store_list_shards(job->store, &run_ids, job->arena, &campaigns)) {
+        return complain_of_store(&job->error);
     }
     for (uint32_t index = 0; index < campaigns.count; index++) {
-        print_campaign(session, &campaigns.items[index]);
+        print_campaign(job, &campaigns.items[index]);
     }
     return EXIT_CLEAN;
 }

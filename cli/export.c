@@ -13,27 +13,27 @@ static bool would_overwrite(Arena *arena, const char *path, Text content) {
            !(file_read(arena, path, &present, &error) && text_equals(present, content));
 }
 
-static int export_test(Session *session, const Finding *finding, const char *folder) {
-    const Invocation *invocation = session->invocation;
+static int export_test(DatabaseJob *job, const Finding *finding, const char *folder) {
+    const Invocation *invocation = job->invocation;
     const char *name = option_value(invocation, "name", finding->id.bytes);
     if (!*folder || !*name || strchr(name, '/')) {
         return complain(EXIT_BAD_INPUT, "--corpus takes a folder, and --name a name with no '/'");
     }
-    Text stem = text_format(session->arena, "%s/%s", folder, name);
-    TestFileList files = finding_as_test(session->arena, finding, stem);
+    Text stem = text_format(job->arena, "%s/%s", folder, name);
+    TestFileList files = finding_as_test(job->arena, finding, stem);
     for (uint32_t index = 0; index < files.count && !option_given(invocation, "force"); index++) {
         const TestFile *file = &files.items[index];
-        if (would_overwrite(session->arena, file->name.bytes, file->content)) {
+        if (would_overwrite(job->arena, file->name.bytes, file->content)) {
             return complain(EXIT_BAD_INPUT, "%s exists and differs; give --name or --force",
                             file->name.bytes);
         }
     }
     Text error;
-    if (!file_make_folders(session->arena, folder, &error)) {
+    if (!file_make_folders(job->arena, folder, &error)) {
         return complain(EXIT_BAD_INPUT, "%s", error.bytes);
     }
     if (option_given(invocation, "force")) { /* the old test's status is not this one's */
-        unlink(text_format(session->arena, "%s.exit", stem.bytes).bytes);
+        unlink(text_format(job->arena, "%s.exit", stem.bytes).bytes);
     }
     for (uint32_t index = 0; index < files.count; index++) {
         const TestFile *file = &files.items[index];
@@ -41,23 +41,23 @@ static int export_test(Session *session, const Finding *finding, const char *fol
         if (status != EXIT_CLEAN) {
             return status;
         }
-        buffer_format(&session->out, "%s\n", as_line(session->arena, file->name));
+        buffer_format(&job->out, "%s\n", as_line(job->arena, file->name));
     }
     return EXIT_CLEAN;
 }
 
-static int export_finding(Session *session) {
+static int export_finding(DatabaseJob *job) {
     FindingRecord record;
-    if (!session_load_finding(session, &record)) {
-        return complain_of_store(&session->error);
+    if (!job_load_finding(job, &record)) {
+        return complain_of_store(&job->error);
     }
-    const char *folder = option_value(session->invocation, "corpus", NULL);
+    const char *folder = option_value(job->invocation, "corpus", NULL);
     if (folder) {
-        return export_test(session, &record.summary.finding, folder);
+        return export_test(job, &record.summary.finding, folder);
     }
-    Buffer report = {.arena = session->arena};
-    finding_render_markdown(session->arena, &record, &report);
-    return write_result(session->invocation, option_value(session->invocation, "out", NULL),
+    Buffer report = {.arena = job->arena};
+    finding_render_markdown(job->arena, &record, &report);
+    return write_result(job->invocation, option_value(job->invocation, "out", NULL),
                         buffer_text(&report));
 }
 

@@ -133,35 +133,35 @@ static void add_finding_cells(Table *table, const FindingSummary *summary) {
     table_add_cell(table, lanes_and_marks(table->arena, summary));
 }
 
-static void print_summary_json(Session *session, const FindingSummary *summary,
+static void print_summary_json(DatabaseJob *job, const FindingSummary *summary,
                                const char *change) {
-    finding_summary_json(summary, change, &session->out);
-    session_flush(session);
+    finding_summary_json(summary, change, &job->out);
+    job_flush(job);
 }
 
-static void print_table(Session *session, const Table *table, const char *when_empty) {
+static void print_table(DatabaseJob *job, const Table *table, const char *when_empty) {
     if (table->cells.count > table->widths.count) {
-        table_render(table, &session->out);
-    } else if (!option_given(session->invocation, "json")) {
-        buffer_format(&session->out, "%s\n", when_empty);
+        table_render(table, &job->out);
+    } else if (!option_given(job->invocation, "json")) {
+        buffer_format(&job->out, "%s\n", when_empty);
     }
 }
 
-static bool list_findings(Session *session, const HistoryFilter *filter, uint32_t limit) {
+static bool list_findings(DatabaseJob *job, const HistoryFilter *filter, uint32_t limit) {
     SummaryList list = {0};
-    if (!history_findings(session->store, filter, session->arena, &list)) {
+    if (!history_findings(job->store, filter, job->arena, &list)) {
         return false;
     }
-    bool as_json = option_given(session->invocation, "json");
-    Table table = table_with_columns(session->arena, FINDING_HEADINGS);
+    bool as_json = option_given(job->invocation, "json");
+    Table table = table_with_columns(job->arena, FINDING_HEADINGS);
     for (uint32_t index = 0; index < list.count && index < limit; index++) {
         if (as_json) {
-            print_summary_json(session, &list.items[index], "");
+            print_summary_json(job, &list.items[index], "");
         } else {
             add_finding_cells(&table, &list.items[index]);
         }
     }
-    print_table(session, &table, "No findings.");
+    print_table(job, &table, "No findings.");
     return true;
 }
 
@@ -176,33 +176,33 @@ static const char *change_between(Sighting before, Sighting after) {
     return NULL;
 }
 
-static bool compare_runs(Session *session, const HistoryFilter *filter, uint32_t limit) {
+static bool compare_runs(DatabaseJob *job, const HistoryFilter *filter, uint32_t limit) {
     SummaryList list = {0};
-    if (!history_findings(session->store, filter, session->arena, &list)) {
+    if (!history_findings(job->store, filter, job->arena, &list)) {
         return false;
     }
-    const Text *runs = session->invocation->operands.items;
-    Sighting *before = ARENA_ARRAY(session->arena, Sighting, list.count);
-    Sighting *after = ARENA_ARRAY(session->arena, Sighting, list.count);
-    if (!history_sightings(session->store, runs[0], &list, before) ||
-        !history_sightings(session->store, runs[1], &list, after)) {
+    const Text *runs = job->invocation->operands.items;
+    Sighting *before = ARENA_ARRAY(job->arena, Sighting, list.count);
+    Sighting *after = ARENA_ARRAY(job->arena, Sighting, list.count);
+    if (!history_sightings(job->store, runs[0], &list, before) ||
+        !history_sightings(job->store, runs[1], &list, after)) {
         return false;
     }
-    Table table = table_with_columns(session->arena, "CHANGE," FINDING_HEADINGS);
+    Table table = table_with_columns(job->arena, "CHANGE," FINDING_HEADINGS);
     for (uint32_t index = 0; index < list.count && limit; index++) {
         const char *change = change_between(before[index], after[index]);
         if (!change) {
             continue;
         }
         limit--;
-        if (option_given(session->invocation, "json")) {
-            print_summary_json(session, &list.items[index], change);
+        if (option_given(job->invocation, "json")) {
+            print_summary_json(job, &list.items[index], change);
         } else {
             table_add_cell(&table, text_of(change));
             add_finding_cells(&table, &list.items[index]);
         }
     }
-    print_table(session, &table, "Neither run saw a finding.");
+    print_table(job, &table, "Neither run saw a finding.");
     return true;
 }
 
@@ -217,28 +217,28 @@ static json_t *run_json(const RunSummary *run) {
                      (json_int_t)run->findings);
 }
 
-static bool list_runs(Session *session, const HistoryFilter *filter, uint32_t limit) {
+static bool list_runs(DatabaseJob *job, const HistoryFilter *filter, uint32_t limit) {
     RunList runs = {0};
-    if (!history_runs(session->store, filter, limit, session->arena, &runs)) {
+    if (!history_runs(job->store, filter, limit, job->arena, &runs)) {
         return false;
     }
-    Table table = table_with_columns(session->arena, RUN_HEADINGS);
+    Table table = table_with_columns(job->arena, RUN_HEADINGS);
     for (uint32_t index = 0; index < runs.count; index++) {
-        if (option_given(session->invocation, "json")) {
-            session_print_json(session, run_json(&runs.items[index]));
+        if (option_given(job->invocation, "json")) {
+            job_print_json(job, run_json(&runs.items[index]));
             continue;
         }
-        TextList cells = run_cells(session->arena, &runs.items[index]);
+        TextList cells = run_cells(job->arena, &runs.items[index]);
         for (uint32_t cell = 0; cell < cells.count; cell++) {
             table_add_cell(&table, cells.items[cell]);
         }
     }
-    print_table(session, &table, "No runs.");
+    print_table(job, &table, "No runs.");
     return true;
 }
 
-static int answer(Session *session) {
-    const Invocation *invocation = session->invocation;
+static int answer(DatabaseJob *job) {
+    const Invocation *invocation = job->invocation;
     HistoryFilter filter;
     uint64_t limit = UINT32_MAX;
     if (!read_filter(invocation, &filter) ||
@@ -246,10 +246,10 @@ static int answer(Session *session) {
         return EXIT_BAD_INPUT;
     }
     bool answered =
-        option_given(invocation, "compare") ? compare_runs(session, &filter, (uint32_t)limit)
-        : option_given(invocation, "runs")  ? list_runs(session, &filter, (uint32_t)limit)
-                                            : list_findings(session, &filter, (uint32_t)limit);
-    return answered ? EXIT_CLEAN : complain_of_store(&session->error);
+        option_given(invocation, "compare") ? compare_runs(job, &filter, (uint32_t)limit)
+        : option_given(invocation, "runs")  ? list_runs(job, &filter, (uint32_t)limit)
+                                            : list_findings(job, &filter, (uint32_t)limit);
+    return answered ? EXIT_CLEAN : complain_of_store(&job->error);
 }
 
 static int run_history(const Invocation *invocation) {

@@ -3,13 +3,13 @@
 #include "reports/site.h"
 #include "reports/text/markup.h"
 
-static int write_site(Session *session) {
-    Text folder = option_text(session->invocation, "out");
-    if (!site_write(session->store, option_text(session->invocation, "branch"), folder.bytes,
-                    &session->error)) {
-        return complain_of_store(&session->error);
+static int write_site(DatabaseJob *job) {
+    Text folder = option_text(job->invocation, "out");
+    if (!site_write(job->store, option_text(job->invocation, "branch"), folder.bytes,
+                    &job->error)) {
+        return complain_of_store(&job->error);
     }
-    buffer_format(&session->out, "%s/index.html\n", as_line(session->arena, folder));
+    buffer_format(&job->out, "%s/index.html\n", as_line(job->arena, folder));
     return EXIT_CLEAN;
 }
 

@@ -2,16 +2,16 @@
 #include "cli/database.h"
 #include "reports/finding_report.h"
 
-static int show(Session *session) {
+static int show(DatabaseJob *job) {
     FindingRecord record;
-    if (!session_load_finding(session, &record)) {
-        return complain_of_store(&session->error);
+    if (!job_load_finding(job, &record)) {
+        return complain_of_store(&job->error);
     }
-    if (option_given(session->invocation, "json")) {
-        session_print_json(session, finding_record_json(&record));
+    if (option_given(job->invocation, "json")) {
+        job_print_json(job, finding_record_json(&record));
     } else {
-        finding_render_text(session->arena, &record, option_value(session->invocation, "db", NULL),
-                            &session->out);
+        finding_render_text(job->arena, &record, option_value(job->invocation, "db", NULL),
+                            &job->out);
     }
     return EXIT_CLEAN;
 }

@@ -26,29 +26,29 @@ static void print_as_json(void *context, const TextList *columns, const json_t *
     if (!values) {
         return;
     }
-    Session *session = context;
+    DatabaseJob *job = context;
     json_t *row = json_object();
     for (uint32_t index = 0; index < columns->count; index++) {
         /* A join may give two columns one name, and neither may be lost. */
         Text key = columns->items[index];
         while (json_object_get(row, key.bytes)) {
-            key = text_format(session->arena, "%s:%u", key.bytes, index + 1);
+            key = text_format(job->arena, "%s:%u", key.bytes, index + 1);
         }
         json_object_set(row, key.bytes, json_array_get(values, index));
     }
-    session_print_json(session, row);
+    job_print_json(job, row);
 }
 
-static int query(Session *session) {
-    const char *sql = session->invocation->operands.items[0].bytes;
-    Table table = {.arena = session->arena};
-    bool answered = option_given(session->invocation, "json")
-                        ? history_query(session->store, sql, print_as_json, session)
-                        : history_query(session->store, sql, add_to_table, &table);
+static int query(DatabaseJob *job) {
+    const char *sql = job->invocation->operands.items[0].bytes;
+    Table table = {.arena = job->arena};
+    bool answered = option_given(job->invocation, "json")
+                        ? history_query(job->store, sql, print_as_json, job)
+                        : history_query(job->store, sql, add_to_table, &table);
     if (!answered) {
-        return complain_of_store(&session->error);
+        return complain_of_store(&job->error);
     }
-    table_render(&table, &session->out);
+    table_render(&table, &job->out);
     return EXIT_CLEAN;
 }
 

@@ -18,7 +18,7 @@ jobs:
       - uses: ./.github/actions/build
       - name: Run the gate
         run: |
-          build/hakodiff gate --baseline corpus/baseline.json --junit gate.xml --markdown gate.md
+          build/hakodiff gate --baseline hakodiff-baseline.json --junit gate.xml --markdown gate.md
       - name: Publish the summary
         if: ${{ !cancelled() && hashFiles('gate.md') != '' }}
         run: cat gate.md >> "$GITHUB_STEP_SUMMARY"

@@ -105,13 +105,13 @@ bool store_update_run(Store *store, const RunTotals *totals, bool finished) {
 
 bool store_load_reproducers(Store *store, Arena *arena, FindingList *findings) {
     Query query = query_start(store,
-                              "SELECT " FINDING_COLUMNS ", expected FROM finding "
+                              "SELECT " FINDING_COLUMNS ", expected, outcomes FROM finding "
                               "JOIN evidence ON evidence.finding = number ORDER BY id",
                               NULL, 0);
     while (query_next(&query)) {
         Finding finding;
         row_finding(&query, arena, &finding);
-        row_expected(&query, arena, &finding);
+        row_outcomes(&query, arena, &finding);
         VECTOR_PUSH(arena, findings, finding);
     }
     return !store->failed;

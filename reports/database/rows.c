@@ -34,21 +34,19 @@ void row_finding(Query *query, Arena *arena, Finding *finding) {
     }
 }
 
-void row_expected(Query *query, Arena *arena, Finding *finding) {
-    json_t *json = row_json(query);
-    if (!json || !outcome_from_json(arena, json, &finding->expected)) {
+void row_outcomes(Query *query, Arena *arena, Finding *finding) {
+    json_t *expected = row_json(query);
+    json_t *outcomes = row_json(query);
+    if (!outcome_from_json(arena, expected, &finding->expected) ||
+        !outcomes_from_json(arena, outcomes, &finding->outcomes)) {
         refuse_damaged(query->store, finding);
     }
-    json_decref(json);
+    json_decref(expected);
+    json_decref(outcomes);
 }
 
 void row_evidence(Query *query, Arena *arena, Finding *finding) {
-    row_expected(query, arena, finding);
-    json_t *outcomes = row_json(query);
-    if (!outcomes_from_json(arena, outcomes, &finding->outcomes)) {
-        refuse_damaged(query->store, finding);
-    }
-    json_decref(outcomes);
+    row_outcomes(query, arena, finding);
     finding->original = row_text(query, arena);
     finding->ir_before = row_text(query, arena);
     finding->ir_after = row_text(query, arena);

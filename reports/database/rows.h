@@ -11,7 +11,7 @@
 
 /* These read the columns above, in that order. */
 void row_finding(Query *query, Arena *arena, Finding *finding);
-void row_expected(Query *query, Arena *arena, Finding *finding); /* the first of the evidence */
+void row_outcomes(Query *query, Arena *arena, Finding *finding); /* the first two of the evidence */
 void row_evidence(Query *query, Arena *arena, Finding *finding);
 
 /* Files `finding` unless the stored one is better: it is of a later generation, or else its

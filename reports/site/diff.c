@@ -99,8 +99,8 @@ void diff_render(DiffSide left, DiffSide right, Buffer *out) {
         folded = 0;
         shown++;
         buffer_append_string(out, "<tr>");
-        render_side(row->left, row->right, row->differs ? "removed" : "", out);
-        render_side(row->right, row->left, row->differs ? "added" : "", out);
+        render_side(row->left, row->right, row->differs ? "good" : "", out);
+        render_side(row->right, row->left, row->differs ? "bad" : "", out);
         buffer_append_string(out, "</tr>\n");
     }
     render_fold(folded, "equal line", out);

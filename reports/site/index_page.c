@@ -18,11 +18,13 @@ static void render_totals(const SiteIndex *index, Buffer *out) {
         open += summary->status != STATUS_FIXED && !summary->finding.is_dialect &&
                 !summary->duplicate_of.length;
     }
-    buffer_format(out, "<h1>%s%s%s</h1>\n<p class=\"lead\">%s, %.1f CPU hours",
+    double seconds = index->overview.cpu_seconds;
+    bool in_hours = seconds >= 360;
+    buffer_format(out, "<h1>%s%s%s</h1>\n<p class=\"lead\">%s, %.1f CPU %s",
                   open ? as_count(out->arena, open, "open finding") : "No open findings",
                   index->branch.length ? " on " : "", as_markup(out->arena, index->branch),
                   as_count(out->arena, index->overview.runs, "run"),
-                  index->overview.cpu_seconds / 3600);
+                  in_hours ? seconds / 3600 : seconds, in_hours ? "hours" : "seconds");
     if (index->runs.count) {
         Moment latest = index->runs.items[0].moment;
         buffer_format(out, "; the latest on %s%s%s", latest.time.bytes,

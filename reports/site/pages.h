@@ -28,6 +28,7 @@ typedef struct {
     Text text;
 } DiffSide;
 
+/* What differs is green on the left, which is trusted, and red on the right. */
 void diff_render(DiffSide left, DiffSide right, Buffer *out);
 
 /* The control-flow graph of each function of a module, given as MIR text. */

@@ -42,11 +42,11 @@ function checkIndex() {
 }
 
 function checkFinding() {
-  const added = all(".diff .added").map((cell) => cell.textContent);
-  check("a script stays text", added[0].startsWith("<script>document.title='ran'</script>"), true);
-  check("a comment stays text", added[1], "]]></failure>&amp; --><!--");
-  check("bytes are spelled out", added[4], "\\x1b[31mred\\x1b]0;title\\x07\\x0d\\x00\\xff\\xc3\\ufffe 日本語");
-  check("the IR's change is shown", added.at(-1), "v3 = const 4");
+  const wrong = all(".diff .bad").map((cell) => cell.textContent);
+  check("a script stays text", wrong[0].startsWith("<script>document.title='ran'</script>"), true);
+  check("a comment stays text", wrong[1], "]]></failure>&amp; --><!--");
+  check("bytes are spelled out", wrong[4], "\\x1b[31mred\\x1b]0;title\\x07\\x0d\\x00\\xff\\xc3\\ufffe 日本語");
+  check("the IR's change is shown", wrong.at(-1), "v3 = const 4");
   check("a note stays text", all("blockquote")[0].lastChild.textContent, "<u>folds</u> too early");
 }
 
