@@ -10,13 +10,10 @@ include(cmake/Flags.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 
-# Each folder is a library, and may use only those that it links: scripts/check-layers holds to it.
+# Each folder is a library, and may use only those that it links: scripts/lint holds to it.
 function(hakodiff_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$|/fuzz/targets/[^/]*$")
-  if(NOT sources)
-    set(sources compiler/support/operator.c)
-  endif()
   add_library(hakodiff_${folder} STATIC ${sources})
   target_link_libraries(hakodiff_${folder} PUBLIC ${ARGN})
   hakodiff_embed_files(hakodiff_${folder} ${folder})
@@ -33,6 +30,8 @@ add_executable(hakodiff cli/main.c)
 target_link_libraries(hakodiff PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,hakodiff_cli>")
 # Exported names let a worker name the frames of its own crash.
 set_target_properties(hakodiff PROPERTIES ENABLE_EXPORTS ON)
+
+include(cmake/Install.cmake)
 
 if(HAKODIFF_TESTS)
   enable_testing()

@@ -2,6 +2,8 @@
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/manuals.h"
+#include "compiler/support/memory.h"
 #include "oracle/lane_table.h"
 
 void help_overview(Buffer *out) {
@@ -39,7 +41,28 @@ void help_for_command(const Command *command, Buffer *out) {
     buffer_append_indented(out, text_of(command->examples), 2);
 }
 
+static int write_manual(const Invocation *invocation, const char *format) {
+    static const struct {
+        const char *name;
+        void (*write)(Buffer *out);
+    } formats[] = {{"man", write_man_page},
+                   {"bash", write_bash_completion},
+                   {"zsh", write_zsh_completion},
+                   {"fish", write_fish_completion}};
+    for (size_t index = 0; index < COUNT_OF(formats); index++) {
+        if (strcmp(format, formats[index].name) == 0) {
+            Buffer out = {.arena = invocation->arena};
+            formats[index].write(&out);
+            return write_result(invocation, NULL, buffer_text(&out));
+        }
+    }
+    return complain(EXIT_BAD_INPUT, "--format must be man, bash, zsh or fish, not '%s'", format);
+}
+
 static int run_help(const Invocation *invocation) {
+    if (option_given(invocation, "format")) {
+        return write_manual(invocation, option_value(invocation, "format", ""));
+    }
     Buffer out = {.arena = invocation->arena};
     if (invocation->operands.count == 0) {
         help_overview(&out);
@@ -54,11 +77,16 @@ static int run_help(const Invocation *invocation) {
     return write_result(invocation, NULL, buffer_text(&out));
 }
 
+static const OptionSpec help_options[] = {
+    {"format", 0, "FORMAT", "print the man page (man), or completions (bash, zsh or fish)"}, {0}};
+
 const Command help_command = {
     .name = "help",
     .operands = "[COMMAND]",
     .most_operands = 2,
     .summary = "list the commands, or explain one",
-    .examples = "hakodiff help db merge\n",
+    .examples = "hakodiff help db merge\n"
+                "hakodiff help --format bash\n",
+    .options = {help_options},
     .run = run_help,
 };
