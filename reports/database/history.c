@@ -47,7 +47,7 @@ static Moment row_moment(Query *query, Arena *arena) {
 
 static Moment moment_of_run(Store *store, MomentCache *cache, int64_t run) {
     uint32_t index = id_map_get(&cache->by_run, (uint64_t)run);
-    if (index != NO_ID) {
+    if (index < cache->moments.count) {
         return cache->moments.items[index];
     }
     Moment moment = {0};
@@ -192,14 +192,13 @@ static void read_periods(Store *store, int64_t finding, MomentCache *cache, Find
         Text branch = row_borrow(&query);
         bool seen = row_integer(&query);
         Moment moment = moment_of_run(store, cache, row_integer(&query));
-        Period *last = record->periods.count ? &VECTOR_LAST(&record->periods) : NULL;
-        if (last && last->seen == seen && text_equals(last->branch, branch)) {
-            last->runs++;
-            last->last = moment;
-        } else {
+        if (record->periods.count == 0 || VECTOR_LAST(&record->periods).seen != seen ||
+            !text_equals(VECTOR_LAST(&record->periods).branch, branch)) {
             VECTOR_PUSH(cache->arena, &record->periods,
-                        (Period){text_copy(cache->arena, branch), seen, 1, moment, moment});
+                        (Period){text_copy(cache->arena, branch), seen, .first = moment});
         }
+        VECTOR_LAST(&record->periods).runs++;
+        VECTOR_LAST(&record->periods).last = moment;
     }
 }
 

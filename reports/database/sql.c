@@ -10,8 +10,9 @@ bool store_refuse(Store *store, const char *format, ...) {
     if (!store->failed) {
         va_list arguments;
         va_start(arguments, format);
-        vsnprintf(store->error->message, sizeof store->error->message, format, arguments);
+        Text message = text_format_list(&store->scratch, format, arguments);
         va_end(arguments);
+        snprintf(store->error->message, sizeof store->error->message, "%s", message.bytes);
         store->error->is_bad_input = true;
         store->failed = true;
     }
