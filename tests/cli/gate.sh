@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# A finding goes through new, known, fixed and regressed, and the gate decides at each step.
+# shellcheck source=lib.bash
+source "$(dirname "$0")/lib.bash"
+
+mkdir corpus
+echo 'print(6 * 7)' >corpus/product.hako
+echo 'print(1)' >corpus/one.hako
+gate() {
+  local status=$1
+  shift
+  expect "$status" hakodiff gate --count 0 --external 'theirs=./compiler' --branch main "$@"
+}
+status_is() {
+  expect 0 hakodiff history --json --branch "${2:-main}"
+  stdout_json "map(.status) == [\"$1\"]"
+}
+break_compiler() { stand_in compiler 's/ \* / + /'; }
+mend_compiler() { stand_in compiler ''; }
+
+break_compiler
+gate 1 --junit gate.xml --markdown gate.md
+status_is new
+[[ $(xmllint --xpath 'count(//failure)' gate.xml) == 1 ]] || fail "JUnit does not hold one failure"
+grep -q 'external' gate.md || fail "the summary lacks the finding"
+gate 1
+status_is known
+gate 1 --bisect
+
+# The stored reproducer fails the gate even when no given program shows the bug.
+gate 1 corpus/one.hako
+# A run without the lane says nothing of it.
+expect 0 hakodiff gate --count 0 --branch main
+status_is known
+
+mend_compiler
+gate 0 --branch topic
+status_is fixed topic
+break_compiler
+gate 1
+status_is known
+mend_compiler
+gate 0
+status_is fixed
+break_compiler
+gate 1 corpus/one.hako
+status_is regressed
+
+# The baseline tolerates a finding, shows it, and needs no database.
+gate 0 --update-baseline
+cp hakodiff-baseline.json first.json
+gate 0 --no-db
+stdout_has 'baseline finding'
+gate 0 --update-baseline -j 1 --no-db
+cmp first.json hakodiff-baseline.json
+echo 'print(6 / 2)' >corpus/quotient.hako
+stand_in compiler 's/ [*/] / + /'
+gate 1
+mend_compiler
+gate 0
+stdout_has 'is fixed'
+gate 0 --update-baseline
+break_compiler
+gate 1 --no-db
+
+expect 2 hakodiff gate --baseline missing.json --no-db
+expect 128 hakodiff gate --baseline missing.json --no-db --bisect
+echo 'loop { }' >endless.hako
+expect 4 hakodiff gate endless.hako --count 20 --max-steps 100k --no-db
+expect 125 hakodiff gate endless.hako --count 20 --max-steps 100k --no-db --bisect
+echo 'box Unused { }' >empty.hako
+expect 2 hakodiff gate empty.hako --count 0 --no-db
+stdout_has 'nothing was checked'
+expect 0 hakodiff gate --count 50 --no-db --json
+stdout_json 'length == 3 and all(.verdict == "agree" and (.lanes | length == 9))'
