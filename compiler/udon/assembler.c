@@ -203,6 +203,8 @@ static bool assemble_heap_operand(Assembler *assembler, UdonOpcode opcode, uint3
         UdonVariable *variable = &program->variables.items[*slot - program->first_slot];
         variable->pushed |= opcode == UDON_PUSH;
         variable->names_extern |= opcode == UDON_EXTERN;
+    } else if (opcode == UDON_EXTERN) {
+        VECTOR_PUSH(assembler->arena, &program->library_externs, *slot);
     }
     return true;
 }

@@ -97,6 +97,7 @@ struct UdonProgram {
     /* Declared variables, indexed by their symbols' ids, and then the string operands. */
     VECTOR(UdonVariable) variables;
     SymbolTable variable_names;
+    IdList library_externs; /* the operand of each EXTERN that names a variable of the library */
     VECTOR(UdonLabel) labels;
     SymbolTable label_names;
     uint32_t *words;
