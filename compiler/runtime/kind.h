@@ -1,6 +1,7 @@
 /* The kinds of value, and sets of them. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define VALUE_KINDS(X)                                                                             \
@@ -35,4 +36,8 @@ static inline const char *kind_name(ValueKind kind) {
     static const char *const names[] = {VALUE_KINDS(AS_NAME)};
 #undef AS_NAME
     return names[kind];
+}
+
+static inline bool kinds_hold(KindSet kinds, ValueKind kind) {
+    return kinds >> kind & 1;
 }

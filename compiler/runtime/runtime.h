@@ -62,6 +62,8 @@ bool runtime_print(Runtime *runtime, Value value);
 /* On an instance or a Map. */
 bool runtime_get_field(Runtime *runtime, Value object, const Symbol *name, Value *result);
 bool runtime_set_field(Runtime *runtime, Value object, const Symbol *name, Value value);
+/* Whether the field was ever stored, even as null. */
+bool runtime_has_field(Runtime *runtime, Value instance, const Symbol *name);
 bool runtime_get_index(Runtime *runtime, Value object, Value index, Value *result);
 bool runtime_set_index(Runtime *runtime, Value object, Value index, Value value);
 
