@@ -194,7 +194,7 @@ static Node *expand_name(Generator *generator, const Symbol *name) {
         return fill_expression(generator, word->category);
     }
     Node *bound = find_bound_word(generator, name);
-    if (!bound && word->is_repeated) {
+    if (!bound && word->category) {
         bound = fill_expression(generator, word->category);
         bind_word(generator, name, bound);
         return bound;
@@ -214,9 +214,7 @@ static Node *copy_shell(Generator *generator, const Node *pattern) {
     Node *node = arena_copy(arena, pattern, sizeof *pattern);
     node->span = (Span){0};
     node->children.capacity = pattern->children.count;
-    node->children.items = pattern->children.count
-                               ? arena_take(arena, sizeof(Node *) * pattern->children.count)
-                               : NULL;
+    node->children.items = arena_take(arena, sizeof(Node *) * pattern->children.count);
     return node;
 }
 
