@@ -274,6 +274,8 @@ static JpFamily normalize_function(Compilation *compilation, const JoinSignature
                                    source->values.items, value_count};
     normalizer.next_instruction =
         arena_take(arena, (source->instructions.count + count) * sizeof(JpInstruction));
+    normalizer.links.capacity = source->instructions.count + count;
+    normalizer.links.items = arena_take(scratch, normalizer.links.capacity * sizeof(Link));
     normalizer.callers = empty_lists(scratch, count);
     normalizer.outer_values = ARENA_ARRAY(scratch, IdList, count);
 

@@ -2,8 +2,8 @@
  * edge-args.
  *
  * Most fields only hand a value on, so a field gets a Phi only if different values can reach it.
- * That is found by following where each value comes from, supposing at first that no loop changes
- * anything, and going round again for as long as a back edge proves otherwise. */
+ * That is found by following where each value comes from, supposing that a loop changes only the
+ * fields to which a back edge passes something else, and going round again if that proves wrong. */
 #include "compiler/normal/normalized.h"
 
 /* A field's origin is a Let's or a parameter's value id, or past those the field that is a Phi. */
@@ -35,10 +35,32 @@ static bool is_phi(const Route *route, uint32_t field) {
     return route->field_origins[field] == own_origin(route, field);
 }
 
+static void make_phi(Route *route, uint32_t field) {
+    route->field_origins[field] = own_origin(route, field);
+}
+
 static void bind_fields(Route *route, JpFunctionId id, const uint32_t *by_field) {
     IdList fields = route->family->functions[id].env_layout.fields;
     for (uint32_t index = 0; index < fields.count; index++) {
         route->bound[fields.items[index]] = by_field[route->states[id].first_field + index];
+    }
+}
+
+static void find_back_edges(Route *route, JpFunctionId id) {
+    const JpInstruction *tail = jp_tail(&route->family->functions[id]);
+    for (uint32_t arm = 0; arm < jp_transfer_count(tail); arm++) {
+        const JpTransfer *transfer = &tail->transfers[arm];
+        if (transfer->target == JP_RETURN || transfer->target > id) {
+            continue;
+        }
+        FunctionState *header = &route->states[transfer->target];
+        IdList fields = route->family->functions[transfer->target].env_layout.fields;
+        header->is_loop_header = true;
+        for (uint32_t index = 0; index < fields.count; index++) {
+            if (transfer->env.items[index] != fields.items[index]) {
+                make_phi(route, header->first_field + index);
+            }
+        }
     }
 }
 
@@ -72,9 +94,7 @@ static bool trace_origins(Route *route, uint32_t round) {
         for (uint32_t arm = 0; arm < jp_transfer_count(tail); arm++) {
             const JpTransfer *transfer = &tail->transfers[arm];
             if (transfer->target != JP_RETURN) {
-                bool goes_back = transfer->target <= id;
-                route->states[transfer->target].is_loop_header |= goes_back;
-                is_unsettled |= trace_transfer(route, transfer, round) && goes_back;
+                is_unsettled |= trace_transfer(route, transfer, round) && transfer->target <= id;
             }
         }
     }
@@ -158,8 +178,11 @@ static void build_family(MirModule *mir, MirFunctionId id, const JpFamily *famil
     route.field_origins = ARENA_ARRAY(scratch, Origin, field_count);
     route.field_values = ARENA_ARRAY(scratch, MirValueId, field_count);
     for (uint32_t parameter = 0; parameter < route.builder.function->parameter_count; parameter++) {
-        route.field_origins[parameter] = own_origin(&route, parameter);
+        make_phi(&route, parameter);
         route.field_values[parameter] = parameter;
+    }
+    for (JpFunctionId function = JP_ENTRY; function < family->function_count; function++) {
+        find_back_edges(&route, function);
     }
     uint32_t round = 1;
     while (trace_origins(&route, round)) {

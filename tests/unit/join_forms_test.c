@@ -133,6 +133,17 @@ TEST(loops_are_explained) {
     }
 }
 
+TEST(other_spellings_of_trim_are_recognised) {
+    static const char *const loops[] = {
+        "loop(i < n && (s.charAt(i) == ' ' || s.charAt(i) == ';')) { i = i + 1 }",
+        "while i > n { if s.substring(i - 1, i) == ' ' { i -= 1 continue } break }",
+        "loop(i < n) { local on = 0 if s.charAt(i) == ' ' { on = 1 } if on != 1 { break } i += 1 }",
+    };
+    for (size_t index = 0; index < COUNT_OF(loops); index++) {
+        assert_int_equal(join_loop_census(lower_body(loops[index])).shapes, 1 << SHAPE_TRIM);
+    }
+}
+
 TEST(near_misses_say_why) {
     static const char *const cases[][2] = {
         {"if s.charAt(i) != ' ' { break } i += 2", "does not move by one"},
@@ -238,6 +249,7 @@ int main(void) {
         cmocka_unit_test(shapes_depend_on_structure_and_not_on_names),
         cmocka_unit_test(promotions_show_in_the_dump_unless_shapes_are_off),
         cmocka_unit_test(loops_are_explained),
+        cmocka_unit_test(other_spellings_of_trim_are_recognised),
         cmocka_unit_test(near_misses_say_why),
         cmocka_unit_test(merges_are_formed_only_where_sound),
         cmocka_unit_test(both_routes_make_only_the_phis_that_are_needed),

@@ -90,6 +90,8 @@ static uint32_t compare_scans(const char *header, const char *step) {
         "local d = '0é1'.indexOf(ch) if d < 0 { break } total = total * 3 + d",
         "local d = '1'.indexOf(ch) if ch < '0' || ch > '9' { break } real = real * 2.0 + d",
         "if '01'.indexOf(ch) >= 0 { text += ch  count -= 1 } else { break }",
+        "local on = 0 if ch == '1' { on = 2 } else if ch == '0' { on = 2 } if on == 0 { break }",
+        "local on = true if ch == '1' { on = false } if ch == 'é' { on = false } if on { break }",
     };
     uint32_t shapes = 0;
     for (size_t index = 0; index < COUNT_OF(reads) * COUNT_OF(bodies); index++) {
@@ -112,6 +114,7 @@ TEST(scans_agree_with_their_loops_at_every_edge) {
     for (size_t index = 0; index < COUNT_OF(forward); index++) {
         assert_int_equal(compare_scans(forward[index], "i = i + 1"), (2 << SHAPE_COUNT) - 1);
     }
+    assert_true(compare_scans("i < n && s.charAt(i) == '1'", "i += 1") & 1 << SHAPE_ATOI);
     for (size_t index = 0; index < COUNT_OF(backward); index++) {
         assert_true(compare_scans(backward[index], "i -= 1") & 1 << SHAPE_TRIM);
     }

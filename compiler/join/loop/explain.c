@@ -244,6 +244,9 @@ static void print_loop(Buffer *out, const JoinLoop *loop, const json_t *facts) {
                   string_at(facts, "function"), loop->node->span.line, string_at(facts, "shape"),
                   (int)loop->pattern, patterns[loop->pattern], string_at(facts, "class"),
                   string_at(facts, "schedule"));
+    if (string_at(facts, "file")) {
+        buffer_format(out, "  file            %s\n", string_at(facts, "file"));
+    }
     print_row(out, "carriers", json_object_get(facts, "roles"));
     print_row(out, "updates", json_object_get(facts, "updates"));
     print_row(out, "pinned", json_object_get(facts, "pinned"));
@@ -257,11 +260,17 @@ static void print_loop(Buffer *out, const JoinLoop *loop, const json_t *facts) {
 }
 
 void join_print_shapes(const JoinModule *module, bool as_json, Buffer *out) {
+    const Compilation *compilation = module->interface.compilation;
     for (uint32_t id = 0; id < module->functions.count; id++) {
         const JoinFunction *function = module->functions.items[id];
         for (uint32_t index = 0; index < function->loops.count; index++) {
             const JoinLoop *loop = function->loops.items[index];
             json_t *facts = describe_loop(&module->interface.signatures.items[id], loop);
+            if (compilation->sources.count > 1) {
+                json_object_set_new(
+                    facts, "file",
+                    json_from_text(compilation->sources.items[loop->node->span.file].path));
+            }
             if (as_json) {
                 buffer_append_json(out, facts, JSON_COMPACT);
             } else {

@@ -15,8 +15,9 @@ typedef enum {
 /* A test that a character must pass for the loop to go on. */
 typedef struct {
     ScanTestKind kind;
-    const Node *condition;  /* as the source has it */
-    bool stays_when;        /* the truth of `condition` with which the loop goes on */
+    const Node *condition; /* as the source has it */
+    bool stays_when;       /* the truth of `condition` with which the loop goes on */
+    bool is_in_header;
     const Symbol *set;      /* the characters that pass; NULL for DigitPos */
     const Node *comparison; /* for DigitPos: `condition` without its `!` */
     const Symbol *promoted; /* the name of the Bool that it becomes, or NULL */

@@ -53,7 +53,7 @@ static void add_promoted_carriers(Lowering *lowering, JoinLoop *loop) {
     LoopScan *scan = &loop->scan;
     for (uint32_t index = 0; index < scan->tests.count; index++) {
         ScanTest *test = &scan->tests.items[index];
-        if (test->kind == TEST_RANGE) {
+        if (test->kind == TEST_RANGE || test->is_in_header) {
             continue;
         }
         bool is_digit = test->kind == TEST_DIGIT;
