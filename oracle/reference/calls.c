@@ -3,8 +3,6 @@
 #include "compiler/support/limits.h"
 #include "oracle/reference/interpreter.h"
 
-bool runtime_has_field(Runtime *runtime, Value instance, const Symbol *name);
-
 /* Tested at each call. The rest is room for the deepest tree that one routine can be. */
 enum { C_STACK_FOR_CALLS = LIMIT_STACK_BYTES / 4 * 3 };
 
