@@ -152,6 +152,27 @@ static JoinValueId lower_match(Lowering *lowering, const Node *node) {
     return close_label_with(emitter, &merge, result);
 }
 
+/* An element that waits for the array is live across all that follow it, and so is in each of their
+ * Normalized layouts. A long literal therefore appends what it computes, one element at a time. */
+static JoinValueId lower_array(Lowering *lowering, const Node *node) {
+    enum { MOST_WAITING_ELEMENTS = 64 };
+    Emitter *emitter = lowering->emitter;
+    Node head = {.children = {node->children.items}};
+    while (head.children.count < node->children.count &&
+           (head.children.count < MOST_WAITING_ELEMENTS ||
+            node_is_literal(node_child(node, head.children.count)))) {
+        head.children.count++;
+    }
+    JoinValueId array = emit_extern_call(emitter, EXTERN_NEW_ARRAY,
+                                         lower_operands(lowering, NO_ID, &head, 0), node->span);
+    for (uint32_t index = head.children.count; index < node->children.count; index++) {
+        JoinValueId element = lower_expression(lowering, node_child(node, index));
+        JoinValueId end = emit_int(emitter, index, node->span);
+        emit_box_call(emitter, SELECTOR_SET_INDEX, NULL, OPERANDS(array, end, element), node->span);
+    }
+    return array;
+}
+
 static JoinValueId lower_map(Lowering *lowering, const Node *node) {
     Emitter *emitter = lowering->emitter;
     JoinValueId map = emit_extern_call(emitter, EXTERN_NEW_MAP, NO_OPERANDS, node->span);
@@ -248,8 +269,7 @@ JoinValueId lower_expression(Lowering *lowering, const Node *node) {
     case NODE_NEW:
         return lower_new(lowering, node);
     case NODE_ARRAY:
-        return emit_extern_call(emitter, EXTERN_NEW_ARRAY, lower_operands(lowering, NO_ID, node, 0),
-                                node->span);
+        return lower_array(lowering, node);
     case NODE_MAP:
         return lower_map(lowering, node);
     case NODE_ASSIGN_VALUE: {
