@@ -1,9 +1,11 @@
 #include "fuzz/mutators/sites.h"
 
+#include "compiler/support/id_map.h"
+
 typedef struct {
     Arena *arena;
     SiteList sites;
-    VECTOR(const Symbol *) tested; /* the names in the tests of the enclosing loops */
+    IdMap tested; /* the ids of the names that the test of some loop reads */
 } Search;
 
 bool tree_jumps(const Node *node) {
@@ -20,41 +22,58 @@ static bool assigns(const Node *node) {
            node->kind == NODE_ASSIGN_VALUE;
 }
 
+static bool is_loop(const Node *node) {
+    return node->kind == NODE_LOOP || node->kind == NODE_FOR;
+}
+
 static void note_names(Search *search, const Node *node) {
     if (node->kind == NODE_NAME || node->kind == NODE_FIELD) {
-        VECTOR_PUSH(search->arena, &search->tested, node->name);
+        id_map_set(search->arena, &search->tested, node->name->id, 0);
     }
     for (uint32_t index = 0; index < node->children.count; index++) {
         note_names(search, node_child(node, index));
     }
 }
 
-/* A loop's tests are its condition, and that of each `if` in its body that jumps. */
-static void note_tests(Search *search, const Node *loop) {
-    const Node *body = node_child(loop, 0);
-    if (node_optional_child(loop, 1)) {
-        note_names(search, node_child(loop, 1));
-    }
-    for (uint32_t index = 0; index < body->children.count; index++) {
-        const Node *statement = node_child(body, index);
-        if (statement->kind == NODE_IF && tree_jumps(statement)) {
-            note_names(search, node_child(statement, 0));
+/* A loop's tests are its condition or its range, and the condition of each `if` in it that jumps.
+ */
+static void note_tests(Search *search, const Node *node, bool in_loop) {
+    for (uint32_t index = 0; index < node->children.count; index++) {
+        const Node *child = node_child(node, index);
+        bool is_exit_test = in_loop && node->kind == NODE_IF && index == 0 && tree_jumps(node);
+        if (is_exit_test || (is_loop(node) && child->kind != NODE_BLOCK)) {
+            note_names(search, child);
+        } else {
+            note_tests(search, child, in_loop || is_loop(node));
         }
     }
 }
 
-static bool changes_tested_name(const Search *search, const Node *node) {
-    const Node *target = assigns(node)              ? node_child(node, 0)
-                         : node->kind == NODE_LOCAL ? node
+static bool sets_tested_name(const Search *search, const Node *node) {
+    const Symbol *name = assigns(node)              ? node_child(node, 0)->name
+                         : node->kind == NODE_LOCAL ? node->name
                                                     : NULL;
-    bool changes = false;
-    for (uint32_t index = 0; target && index < search->tested.count; index++) {
-        changes |= search->tested.items[index] == target->name;
+    return name && id_map_get(&search->tested, name->id) != NO_ID;
+}
+
+static bool holds_step(const Search *search, const Node *node) {
+    bool holds = sets_tested_name(search, node);
+    for (uint32_t index = 0; !holds && index < node->children.count; index++) {
+        holds = holds_step(search, node_child(node, index));
     }
-    for (uint32_t index = 0; !changes && index < node->children.count; index++) {
-        changes = changes_tested_name(search, node_child(node, index));
+    return holds;
+}
+
+static bool steers_loop(const Search *search, Site site) {
+    const Node *node = site_node(site);
+    if (is_loop(site.parent)) {
+        return node->kind != NODE_BLOCK;
     }
-    return changes;
+    if (site.in_loop) {
+        return node_is_statement(node) && (tree_jumps(node) || holds_step(search, node));
+    }
+    /* Another text makes a scan longer or shorter, but not endless. */
+    return sets_tested_name(search, site.parent) && node->kind != NODE_STRING;
 }
 
 static bool is_statement_site(const Node *parent, uint32_t index) {
@@ -81,33 +100,23 @@ static bool is_expression_site(const Node *parent, uint32_t index) {
 }
 
 static void search_children(Search *search, Node *parent, Site outer) {
-    uint32_t outer_tested = search->tested.count;
-    bool is_loop = parent->kind == NODE_LOOP || parent->kind == NODE_FOR;
-    if (parent->kind == NODE_LOOP) {
-        note_tests(search, parent);
-    }
     for (uint32_t index = 0; index < parent->children.count; index++) {
         Node *node = node_child(parent, index);
         Site site = {parent, index, outer.in_box || parent->kind == NODE_BOX,
-                     outer.in_loop || is_loop, outer.steers_loop};
-        bool is_site = node_is_expression(node)
-                           ? is_expression_site(parent, index)
-                           : node_is_statement(node) && is_statement_site(parent, index);
-        if (is_loop) {
-            site.steers_loop |= node->kind != NODE_BLOCK;
-        } else if (site.in_loop && !site.steers_loop && node_is_statement(node)) {
-            site.steers_loop = tree_jumps(node) || changes_tested_name(search, node);
-        }
-        if (is_site) {
+                     outer.in_loop || is_loop(parent), false};
+        site.steers_loop = outer.steers_loop || steers_loop(search, site);
+        if (node_is_expression(node)
+                ? is_expression_site(parent, index)
+                : node_is_statement(node) && is_statement_site(parent, index)) {
             VECTOR_PUSH(search->arena, &search->sites, site);
         }
         search_children(search, node, site);
     }
-    search->tested.count = outer_tested;
 }
 
 SiteList find_sites(Arena *arena, Node *program) {
     Search search = {.arena = arena};
+    note_tests(&search, program, false);
     search_children(&search, program, (Site){0});
     return search.sites;
 }

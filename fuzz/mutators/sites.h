@@ -8,8 +8,8 @@ typedef struct {
     uint32_t index;
     bool in_box;
     bool in_loop;
-    /* It may decide whether a loop ends: it is in a loop's test, or in a statement of the loop that
-     * jumps or assigns what such a test reads. */
+    /* It may decide whether a loop ends: it is in a loop's test, in a statement of a loop that
+     * jumps, or in what sets a name that a test reads. */
     bool steers_loop;
 } Site;
 
