@@ -162,8 +162,7 @@ static bool run_initialisers(Interpreter *self, const Node *site, Box *box, Valu
         const Node *field = box->initialised_fields.items[index];
         finished = checkpoint(self, field) && evaluate(self, node_child(field, 0)) &&
                    at_node(self, field,
-                           runtime_set_field(self->runtime, instance, field->name,
-                                             VECTOR_POP(&self->stack)));
+                           runtime_set_field(self->runtime, instance, field->name, pop(self)));
     }
     self->frame = caller;
     return finished;

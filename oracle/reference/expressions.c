@@ -12,7 +12,7 @@ bool evaluate_children(Interpreter *self, const Node *node, uint32_t first) {
 
 bool evaluate_condition(Interpreter *self, const Node *condition, const Node *tester, bool *truth) {
     return evaluate(self, condition) &&
-           at_node(self, tester, runtime_condition(self->runtime, VECTOR_POP(&self->stack), truth));
+           at_node(self, tester, runtime_condition(self->runtime, pop(self), truth));
 }
 
 static bool evaluate_name(Interpreter *self, const Node *node) {
@@ -28,9 +28,10 @@ static bool evaluate_unary(Interpreter *self, const Node *node,
 }
 
 bool apply_operator(Interpreter *self, const Node *node) {
-    Value right = VECTOR_POP(&self->stack);
-    return at_node(self, node,
-                   runtime_binary(self->runtime, node->operation, *top(self), right, top(self)));
+    Value right = pop(self);
+    Value left = pop(self);
+    Value *result = value_at(self, self->stack.count++);
+    return at_node(self, node, runtime_binary(self->runtime, node->operation, left, right, result));
 }
 
 static bool evaluate_not(Interpreter *self, const Node *node) {
@@ -99,7 +100,7 @@ static bool evaluate_map(Interpreter *self, const Node *node) {
         if (!evaluate(self, node_child(entry, 0))) {
             return false;
         }
-        Value value = VECTOR_POP(&self->stack);
+        Value value = pop(self);
         Value key = runtime_literal(self->runtime, entry->name);
         if (!at_node(self, entry, runtime_set_index(self->runtime, *top(self), key, value))) {
             return false;
@@ -142,8 +143,7 @@ static bool test_pattern(Interpreter *self, const Node *pattern, Value subject, 
         Value equal = value_null();
         if (!evaluate(self, node_child(pattern, index)) ||
             !at_node(self, pattern,
-                     runtime_binary(self->runtime, OPERATOR_EQUAL, subject,
-                                    VECTOR_POP(&self->stack), &equal))) {
+                     runtime_binary(self->runtime, OPERATOR_EQUAL, subject, pop(self), &equal))) {
             return false;
         }
         *matches = equal.integer;

@@ -135,6 +135,12 @@ static inline bool push(Interpreter *self, Value value) {
     return true;
 }
 
+/* Part by part: reading at once a value that was just stored in parts stalls the processor. */
+static inline Value pop(Interpreter *self) {
+    const Value *value = &VECTOR_POP(&self->stack);
+    return (Value){.integer = value->integer, .kind = value->kind};
+}
+
 static inline Value *value_at(const Interpreter *self, uint32_t slot) {
     return &self->stack.items[slot];
 }

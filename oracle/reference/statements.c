@@ -75,17 +75,18 @@ static bool execute_declaration(Interpreter *self, const Node *node) {
     return true;
 }
 
-/* Stores the top value in `target`, whose object and index start at `slot`. */
+/* Pops a value into `target`, whose object and index start at `slot`. */
 static bool store(Interpreter *self, const Node *target, uint32_t slot) {
+    Value value = pop(self);
     if (target->kind == NODE_NAME) {
-        *value_at(self, variable_slot(self, target->name)) = *top(self);
+        *value_at(self, variable_slot(self, target->name)) = value;
         return true;
     }
     const Value *parts = value_at(self, slot);
     return at_node(self, target,
                    target->kind == NODE_FIELD
-                       ? runtime_set_field(self->runtime, parts[0], target->name, *top(self))
-                       : runtime_set_index(self->runtime, parts[0], parts[1], *top(self)));
+                       ? runtime_set_field(self->runtime, parts[0], target->name, value)
+                       : runtime_set_index(self->runtime, parts[0], parts[1], value));
 }
 
 static bool execute_assign(Interpreter *self, const Node *node) {
@@ -139,7 +140,7 @@ static bool execute_for(Interpreter *self, const Node *loop) {
     if (!evaluate(self, node_child(loop, 0)) || !evaluate(self, node_child(loop, 1))) {
         return false;
     }
-    Value end = VECTOR_POP(&self->stack);
+    Value end = pop(self);
     Value start = *top(self);
     if (start.kind != KIND_INT || end.kind != KIND_INT) {
         return RAISE_AT(self, loop, ERROR_TYPE, "a range needs two ints, not %s and %s",
