@@ -1,24 +1,7 @@
-#include <errno.h>
-#include <stdio.h>
-#include <unistd.h>
-
 #include "cli/settings.h"
 #include "cli/single_build.h"
+#include "cli/streaming.h"
 #include "compiler/support/escape.h"
-#include "compiler/support/file.h"
-
-enum { DRAIN_BYTES = 32 * 1024 };
-
-static const uint64_t DEFAULT_MEMORY = (uint64_t)4 << 30;
-
-static void drain_to_stdout(Output *output) {
-    if (!file_write_descriptor(STDOUT_FILENO, buffer_text(&output->buffer))) {
-        _exit(errno == EPIPE
-                  ? EXIT_CLEAN
-                  : complain(EXIT_HARNESS_FAILED, "cannot write to stdout: %s", strerror(errno)));
-    }
-    output->buffer.length = 0;
-}
 
 static bool read_request(const Invocation *invocation, RunRequest *request) {
     const TextList *operands = &invocation->operands;
@@ -34,7 +17,7 @@ static bool read_request(const Invocation *invocation, RunRequest *request) {
         }
     }
     request->gc_stress = option_given(invocation, "gc-stress");
-    request->budget = (Budget){UNLIMITED, DEFAULT_MEMORY, UNLIMITED};
+    request->budget = (Budget){UNLIMITED, STREAMED_RUN_MEMORY, UNLIMITED};
     return read_budget(invocation, &request->budget);
 }
 
@@ -62,7 +45,7 @@ static int explain_ending(SingleBuild *single, const RunResult *result) {
 }
 
 static int run_program(const Invocation *invocation) {
-    Output output = {.drain_at = isatty(STDOUT_FILENO) ? 1 : DRAIN_BYTES, .drain = drain_to_stdout};
+    Output output = stream_to_stdout();
     RunRequest request = {.output = &output};
     const Lane *chosen = read_lane(invocation);
     SingleBuild single;
@@ -79,11 +62,10 @@ static int run_program(const Invocation *invocation) {
         single_build_warn(&single);
         result = run_lane(&engines, &single.build, &lane, (GivenTree){0}, &request);
     }
-    drain_to_stdout(&output);
+    stream_close(&output);
     int status = explain_ending(&single, &result);
     single_build_close(&single);
     engines_destroy(&engines);
-    buffer_destroy(&output.buffer);
     return status;
 }
 

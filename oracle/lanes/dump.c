@@ -20,8 +20,12 @@ static bool dump_from_mir(const MirModule *module, DumpForm form, Buffer *out) {
     if (form == DUMP_MIR_JSON) {
         return mir_json_write(module, out);
     }
-    if (form != DUMP_BYTECODE) {
-        (form == DUMP_DOT ? mir_print_dot : mir_print)(module, out);
+    if (form == DUMP_MIR) {
+        mir_print(module, out);
+        return true;
+    }
+    if (form == DUMP_DOT) {
+        mir_print_dot(module, out);
         return true;
     }
     const Bytecode *bytecode = bytecode_compile(module);
