@@ -4,7 +4,7 @@
 
 #include "fuzz/generator/generator.h"
 
-enum { INSTANCES_PER_WORD = 3, NEW_INSTANCE_ODDS = 4 };
+enum { INSTANCES_PER_WORD = 3, NEW_INSTANCE_ODDS = 4, NAMESAKE_ODDS = 64 };
 
 static bool names_entry(const Symbol *word) {
     return text_is(word->text, "Main") || text_is(word->text, "main");
@@ -174,6 +174,21 @@ static bool continue_instance(Generator *generator, uint32_t index) {
     return finished != instance.finished_members;
 }
 
+/* Anywhere in the file. Now and then an empty namesake goes first, for this one to replace. */
+static void place_declaration(Generator *generator, Node *declaration, Node *program) {
+    Compilation *compilation = generator->compilation;
+    uint32_t position = choose(generator->choices, program->children.count + 1);
+    VECTOR_INSERT(&compilation->arena, &program->children, position, declaration);
+    if (generator->grammar->is_upstream || !one_in(generator->choices, NAMESAKE_ODDS)) {
+        return;
+    }
+    Node *namesake = node_new_named(compilation, declaration->kind, (Span){0}, declaration->name);
+    if (declaration->kind == NODE_FUNCTION) {
+        node_add(compilation, namesake, generator_node(generator, NODE_BLOCK));
+    }
+    VECTOR_INSERT(&compilation->arena, &program->children, 0, namesake);
+}
+
 void finish_declarations(Generator *generator, Node *program) {
     for (bool added = true; added;) {
         added = false;
@@ -182,9 +197,7 @@ void finish_declarations(Generator *generator, Node *program) {
         }
     }
     for (uint32_t index = 0; index < generator->instances.count; index++) {
-        uint32_t position = one_in(generator->choices, 4) ? program->children.count : 0;
-        VECTOR_INSERT(&generator->compilation->arena, &program->children, position,
-                      generator->instances.items[index].node);
+        place_declaration(generator, generator->instances.items[index].node, program);
     }
     generator->instances.count = 0;
 }

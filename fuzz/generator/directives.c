@@ -64,6 +64,20 @@ static uint32_t integer_argument(const Node *pattern, uint32_t index) {
     return (uint32_t)node_child(pattern, index)->integer;
 }
 
+/* The first two arguments are the least and the most. */
+static uint32_t choose_between(Generator *generator, const Node *pattern) {
+    uint32_t least = integer_argument(pattern, 0);
+    return least + choose(generator->choices, integer_argument(pattern, 1) - least + 1);
+}
+
+static Node *long_array(Generator *generator, const Node *pattern) {
+    Node *array = generator_node(generator, NODE_ARRAY);
+    for (uint32_t left = choose_between(generator, pattern); left > 0; left--) {
+        node_add(generator->compilation, array, expand_node(generator, node_child(pattern, 2)));
+    }
+    return array;
+}
+
 static Node *copy_of_subject(Generator *generator, Directive part) {
     const Node *subject = generator->subject;
     return node_clone(generator->compilation,
@@ -78,11 +92,10 @@ Node *expand_directive(Generator *generator, const Node *pattern) {
             generator, node_child(pattern, choose(generator->choices, pattern->children.count)));
     case DIRECTIVE_DIALECT:
         return expand_node(generator, node_child(pattern, generator->grammar->is_upstream));
-    case DIRECTIVE_BETWEEN: {
-        uint32_t least = integer_argument(pattern, 0);
-        uint32_t count = integer_argument(pattern, 1) - least + 1;
-        return integer_node(generator, least + choose(generator->choices, count));
-    }
+    case DIRECTIVE_BETWEEN:
+        return integer_node(generator, choose_between(generator, pattern));
+    case DIRECTIVE_TIMES:
+        return long_array(generator, pattern);
     case DIRECTIVE_RANDOM_INT:
         return random_integer(generator);
     case DIRECTIVE_RANDOM_FLOAT:
@@ -179,6 +192,11 @@ bool expand_statement_directive(Generator *generator, const Node *pattern, Node 
     case DIRECTIVE_MAYBE:
     case DIRECTIVE_RARELY:
         expand_one_arm(generator, pattern, directive == DIRECTIVE_MAYBE ? 2 : RARELY_ODDS, block);
+        return true;
+    case DIRECTIVE_TIMES:
+        for (uint32_t left = choose_between(generator, head); left > 0; left--) {
+            expand_statements(generator, node_child(pattern, 1), block);
+        }
         return true;
     case DIRECTIVE_STEP: /* the loop has expanded it already */
         return true;

@@ -34,7 +34,7 @@ static const Rule *choose_rule(Generator *generator, const Category *category, b
     const RuleList *rules = wants_leaf ? &category->leaves : &category->rules;
     Needs meets = generator->place.meets | generator->affordable;
     uint32_t index = choose(generator->choices, rules->count);
-    Random retries = {index};
+    Random retries = {(uint64_t)index << 48 ^ generator->features};
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         const Rule *rule = rules->items[index];
         if (!((rule->needs & ~meets) | (rule->features & ~generator->features))) {

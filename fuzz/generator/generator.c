@@ -45,6 +45,9 @@ void reset_for_routine(Generator *generator, uint32_t rank, int32_t size) {
 Node *generate_program(Generator *generator) {
     Node *program = generator_node(generator, NODE_PROGRAM);
     reset_for_routine(generator, ENTRY_RANK, generator->entry_size);
+    /* For a program that is a script. */
+    generator->place.meets = NEEDS_RETURN;
+    generator->routine.result = grammar_category(generator->grammar, TEXT("STATUS"));
     fill_statements(generator, grammar_category(generator->grammar, TEXT("PROGRAM")), program);
     finish_declarations(generator, program);
     return program;

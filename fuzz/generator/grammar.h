@@ -41,6 +41,7 @@ typedef enum { VARIABLE_TYPES(AS_ENUMERATOR) TYPE_COUNT } VariableType;
     X(THIRD)                                                                                       \
     X(MAYBE)                                                                                       \
     X(RARELY)                                                                                      \
+    X(TIMES)                                                                                       \
     X(STEP)                                                                                        \
     X(STATEMENTS)                                                                                  \
     X(SHOW)                                                                                        \
