@@ -30,6 +30,7 @@ typedef struct {
     json_t *scope;
     json_t *pinned;
     json_t *updates;
+    bool reads_characters;
 } Reading;
 
 static bool is_among(const IdMap *variables, uint32_t variable) {
@@ -96,6 +97,9 @@ static void read_node(Reading *reading, const Node *node, Place place) {
     } else if (assigned != NO_ID && is_among(&reading->hosts, assigned)) {
         note(reading->updates, node_child(node, 0)->name, update_kind(node, assigned));
     }
+    reading->reads_characters |=
+        node->kind == NODE_METHOD_CALL &&
+        (text_is(node->name->text, "substring") || text_is(node->name->text, "charAt"));
     if (place == IN_BODY && (node->kind == NODE_LOOP || node->kind == NODE_FOR)) {
         place = IN_INNER_LOOP;
     }
@@ -203,8 +207,13 @@ static json_t *describe_loop(const JoinSignature *signature, const JoinLoop *loo
     json_object_set_new(facts, "condition_scope", reading.scope);
     describe_schedule(loop, facts);
     if (loop->scan.shape == SHAPE_GENERAL) {
-        json_object_set_new(facts, "reason", json_string(loop->scan.reason));
-        json_object_set_new(facts, "reason_line", json_integer(loop->scan.reason_span.line));
+        bool is_near_miss = reading.reads_characters;
+        json_object_set_new(
+            facts, "reason",
+            json_string(is_near_miss ? loop->scan.reason : "it reads no character of a text"));
+        json_object_set_new(
+            facts, "reason_line",
+            json_integer(is_near_miss ? loop->scan.reason_span.line : loop->node->span.line));
     }
     return facts;
 }
@@ -254,8 +263,8 @@ static void print_loop(Buffer *out, const JoinLoop *loop, const json_t *facts) {
     print_row(out, "exit bindings", json_object_get(facts, "exit_bindings"));
     print_row(out, "steps", json_object_get(facts, "steps"));
     if (loop->scan.shape == SHAPE_GENERAL) {
-        buffer_format(out, "  not a scan      %s (line %u)\n", loop->scan.reason,
-                      loop->scan.reason_span.line);
+        buffer_format(out, "  not a scan      %s (line %d)\n", string_at(facts, "reason"),
+                      (int)json_integer_value(json_object_get(facts, "reason_line")));
     }
 }
 
