@@ -17,3 +17,10 @@ MirPlaces mir_places(const MirFunction *function, const MirInstruction *instruct
 bool mir_is_store(const MirInstruction *instruction);
 /* Whether it is a store of what may be on the heap, so that a Barrier must come just before it. */
 bool mir_needs_barrier(const MirFunction *function, const MirInstruction *instruction);
+
+/* Either may be NULL, or any instruction. */
+static inline bool mir_is_barrier_of(const MirInstruction *barrier, const MirInstruction *store) {
+    return barrier && store && barrier->opcode == MIR_BARRIER && mir_is_store(store) &&
+           barrier->operands[0] == store->operands[0] &&
+           barrier->operands[1] == store->operands[store->operand_count - 1];
+}

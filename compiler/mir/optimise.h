@@ -26,6 +26,3 @@ typedef struct {
 /* Any order or prefix of passes leaves MIR that both back ends run. Returns false when an
  * invariant breaks; the last pass that `observer` saw is then the one that broke it. */
 bool mir_optimise(MirModule *module, MirPipeline pipeline, const MirPassObserver *observer);
-
-/* A deep copy in the same compilation, so that one lowering can serve two lanes. */
-MirModule *mir_clone(const MirModule *module);
