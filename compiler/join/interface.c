@@ -1,3 +1,4 @@
+/* Starts a MIR module for either route. */
 #include "compiler/join/interface.h"
 
 MirModule *interface_declare(const JoinInterface *interface) {

@@ -1,3 +1,4 @@
+/* An operation prints as `result = name subject(operands)`. Strings are quoted as in JSON. */
 #include "compiler/join/printer.h"
 
 #include "compiler/runtime/float_text.h"

@@ -1,3 +1,4 @@
+/* Shared by the tests of both JoinIRs. */
 #include "tests/unit/join_testing.h"
 
 #include "compiler/syntax/parser.h"

@@ -1,3 +1,4 @@
+/* The questions that need a walk over the tree. */
 #include "compiler/join/loop/syntax.h"
 
 bool mentions_variable(const Node *node, uint32_t variable) {
