@@ -1,4 +1,5 @@
 /* Writes a program: its boxes with their members, and its functions. */
+#include "compiler/support/memory.h"
 #include "compiler/syntax/printing/writer.h"
 
 static void write_parameter(Writer *writer, Node *parameter) {
@@ -30,10 +31,28 @@ static void write_routine(Writer *writer, Node *routine) {
     write_routine_body(writer, node_child(routine, 0));
 }
 
-static void write_property(Writer *writer, Node *property) {
+static void write_property_mark(Writer *writer, const Node *property) {
     if (property->flags & (FLAG_ONCE | FLAG_BIRTH_ONCE)) {
         write_word(writer, property->flags & FLAG_BIRTH_ONCE ? "birth_once" : "once");
     }
+}
+
+static void write_block_first_property(Writer *writer, Node *property) {
+    bool mark_first = varies(writer, 2);
+    if (mark_first) {
+        write_property_mark(writer, property);
+    }
+    write_block(writer, node_child(property, 0));
+    write_infix(writer, "as");
+    if (!mark_first) {
+        write_property_mark(writer, property);
+    }
+    write_name(writer, property);
+    write_annotation(writer, true);
+}
+
+static void write_property(Writer *writer, Node *property) {
+    write_property_mark(writer, property);
     write_name(writer, property);
     write_annotation(writer, true);
     Node *body = node_child(property, 0);
@@ -54,17 +73,34 @@ static void write_field(Writer *writer, Node *field) {
         write_expression(writer, node_child(field, 0));
     }
     /* These would otherwise mark the member that follows. */
-    if (text_is(field->name->text, "once") || text_is(field->name->text, "birth_once") ||
-        text_is(field->name->text, "as")) {
-        write_token(writer, ";");
+    static const char *const marks[] = {"once", "birth_once", "as", "public", "private"};
+    for (size_t index = 0; index < COUNT_OF(marks); index++) {
+        if (text_is(field->name->text, marks[index])) {
+            write_token(writer, ";");
+        }
     }
+}
+
+static bool is_plain_field(const Node *member) {
+    return member && member->kind == NODE_FIELD_DECLARATION && !member->children.count;
+}
+
+/* Writes the plain fields that start at `first` as one list, and returns how many they are. */
+static uint32_t write_field_list(Writer *writer, const Node *box, uint32_t first) {
+    Node run = {.children = {box->children.items + first}};
+    while (is_plain_field(node_optional_child(box, first + run.children.count))) {
+        run.children.count++;
+    }
+    write_word(writer, varies(writer, 2) ? "init" : varies(writer, 2) ? "public" : "private");
+    write_list(writer, &run, 0, "{", "}", write_parameter);
+    return run.children.count;
 }
 
 static void write_box_member(Writer *writer, Node *member) {
     if (member->kind == NODE_FIELD_DECLARATION) {
         write_field(writer, member);
     } else if (member->kind == NODE_PROPERTY) {
-        write_property(writer, member);
+        (varies_freely(writer, 4) ? write_block_first_property : write_property)(writer, member);
     } else {
         if (member->kind == NODE_METHOD && varies_freely(writer, 12)) {
             write_word(writer, "override");
@@ -100,7 +136,11 @@ static void write_box(Writer *writer, Node *box) {
     open_braces(writer);
     for (uint32_t index = first; index < box->children.count; index++) {
         begin_child(writer, box, index, first);
-        write_box_member(writer, node_child(box, index));
+        if (is_plain_field(node_child(box, index)) && varies_freely(writer, 3)) {
+            index += write_field_list(writer, box, index) - 1;
+        } else {
+            write_box_member(writer, node_child(box, index));
+        }
     }
     close_braces(writer, first < box->children.count ? GAP_LINE : GAP_NONE);
 }
