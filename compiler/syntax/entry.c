@@ -99,6 +99,15 @@ static void remove_statements(Node *program) {
     program->children.count = kept;
 }
 
+/* Arguments come from no source, but every instruction needs a line. */
+static Node *place_at(Node *node, Span span) {
+    node->span = span;
+    for (uint32_t index = 0; index < node->children.count; index++) {
+        place_at(node_child(node, index), span);
+    }
+    return node;
+}
+
 static Node *call_of(Compilation *compilation, Entry entry, NodeList arguments) {
     Span span = entry.routine->span;
     Node *call = node_new_named(compilation, entry.box ? NODE_METHOD_CALL : NODE_CALL, span,
@@ -108,7 +117,7 @@ static Node *call_of(Compilation *compilation, Entry entry, NodeList arguments) 
         node_add(compilation, call, node_new_named(compilation, kind, span, entry.box->name));
     }
     for (uint32_t index = 0; index < arguments.count; index++) {
-        node_add(compilation, call, arguments.items[index]);
+        node_add(compilation, call, place_at(arguments.items[index], span));
     }
     return call;
 }
