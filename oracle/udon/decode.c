@@ -19,7 +19,9 @@ static OperationCode find_code(const NetExtern *target) {
         OperationCode code;
     } rows[] = {INLINE_COMPARISONS(AS_ROW) INLINE_TESTS(AS_ROW) INLINE_INTEGER_ARITHMETIC(AS_ROW)
                     INLINE_REAL_ARITHMETIC(AS_ROW) INLINE_UNARY(AS_ROW) INLINE_OTHERS(AS_ROW)};
-    if (target->input_count == 0 || target->inputs[0] == NET_ARRAY ||
+    /* These share a name and a first operand with an extern that is done in place. */
+    if (target->input_count == 0 || (target->has_instance && text_is(target->name, "Equals")) ||
+        target->inputs[0] == NET_ARRAY ||
         target->inputs[target->input_count - 1] == NET_FORMAT_PROVIDER) {
         return DO_CALL;
     }

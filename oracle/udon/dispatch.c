@@ -1,6 +1,7 @@
 /* The threaded interpreter. An operation checks its operands' types and does the common case; on
  * anything else it goes to `step`, before it has changed anything, and step.c runs its
  * instructions. So no fault and no unusual case is written twice. */
+#include "oracle/udon/net/compare.h"
 #include "oracle/udon/operation.h"
 
 /* Labels as values are an extension of GCC and Clang. */
@@ -85,6 +86,18 @@ static inline NetValue *element(const NetValue *array, NetType type, const NetVa
                    (uint64_t)index->integer < (uint64_t)array->object->length
                ? &array->object->items[index->integer]
                : NULL;
+}
+
+/* Whether comparing them costs no extra step. */
+static inline bool compares_freely(NetValue left, NetValue right) {
+    return left.type != right.type || (left.type & NET_PAYLOAD_TYPE) != NET_STRING ||
+           left.object->length < NET_BYTES_PER_STEP || left.object->length != right.object->length;
+}
+
+static inline bool equals(UdonMachine *machine, NetValue left, NetValue right) {
+    return left.type == right.type &&
+           (left.integer == right.integer ||
+            (left.type > NET_UINT64 && net_equals(&machine->runtime, left, right)));
 }
 
 static inline bool push(IdList *stack, uint32_t offset) {

@@ -64,6 +64,9 @@
 #define INLINE_TESTS(X)                                                                            \
     X(IS_INSTANCE, "IsInstanceOfType", TYPE, left.type == NET_TYPE,                                \
       net_is_instance((NetType)left.integer, right))                                               \
+    X(EQUALS, "Equals", OBJECT, compares_freely(left, right), equals(machine, left, right))        \
+    X(STRING_EQUAL, "op_Equality", STRING, BOTH_ARE(STRING) && compares_freely(left, right),       \
+      equals(machine, left, right))                                                                \
     X(SAME, "ReferenceEquals", OBJECT, true, net_same_reference(left, right))                      \
     X(OBJECT_EQUAL, "op_Equality", OBJECT, true, net_same_reference(left, right))                  \
     X(OBJECT_UNEQUAL, "op_Inequality", OBJECT, true, !net_same_reference(left, right))

@@ -39,11 +39,12 @@ static inline void net_check_fuel(NetRuntime *runtime) {
     }
 }
 
+enum { NET_BYTES_PER_STEP = 16 };
+
 /* Pays for touching `bytes`, so that a budget of steps bounds time. */
 static inline void net_charge(NetRuntime *runtime, uint64_t bytes) {
-    enum { BYTES_PER_STEP = 16 };
-    runtime->extra_steps += bytes / BYTES_PER_STEP;
-    runtime->fuel -= (int64_t)(bytes / BYTES_PER_STEP);
+    runtime->extra_steps += bytes / NET_BYTES_PER_STEP;
+    runtime->fuel -= (int64_t)(bytes / NET_BYTES_PER_STEP);
     net_check_fuel(runtime);
 }
 
