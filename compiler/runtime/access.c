@@ -53,10 +53,7 @@ static bool check_index(Runtime *runtime, Value object, Value index) {
         return runtime_raise(runtime, ERROR_TYPE, "%s cannot be indexed by %s",
                              kind_name(object.kind), kind_name(index.kind));
     }
-    if (object.object->age == AGE_FREED) {
-        return runtime_meet_freed(runtime);
-    }
-    return index.kind != KIND_STRING || spend(runtime, as_string(index)->size);
+    return object.object->age != AGE_FREED || runtime_meet_freed(runtime);
 }
 
 bool runtime_get_index(Runtime *runtime, Value object, Value index, Value *result) {
@@ -64,7 +61,7 @@ bool runtime_get_index(Runtime *runtime, Value object, Value index, Value *resul
         return false;
     }
     *result = object.kind == KIND_ARRAY ? array_get(as_array(object), index.integer)
-                                        : map_get(as_map(object), map_key(runtime, index));
+                                        : map_get(runtime, as_map(object), index);
     return true;
 }
 
@@ -72,9 +69,8 @@ bool runtime_set_index(Runtime *runtime, Value object, Value index, Value value)
     if (!check_index(runtime, object, index)) {
         return false;
     }
-    return object.kind == KIND_ARRAY
-               ? array_set(runtime, as_array(object), index.integer, value)
-               : map_set(runtime, as_map(object), map_key(runtime, index), value);
+    return object.kind == KIND_ARRAY ? array_set(runtime, as_array(object), index.integer, value)
+                                     : map_set(runtime, as_map(object), index, value);
 }
 
 Value runtime_new_future(Runtime *runtime, Value ready) {

@@ -17,7 +17,7 @@ Array *array_new_within_budget(Runtime *runtime, uint32_t capacity) {
                : NULL;
 }
 
-static bool grow(Runtime *runtime, Array *array) {
+bool array_grow(Runtime *runtime, Array *array) {
     uint32_t capacity = array->capacity < 4 ? 8 : array->capacity * 2;
     size_t size = array->capacity * sizeof(Value);
     size_t new_size = capacity * sizeof(Value);
@@ -29,14 +29,6 @@ static bool grow(Runtime *runtime, Array *array) {
                        : heap_grow(&runtime->heap, array->items, size, new_size);
     array->capacity = capacity;
     watch_heap(runtime);
-    return true;
-}
-
-bool array_push(Runtime *runtime, Array *array, Value value) {
-    if (array->count == array->capacity && !grow(runtime, array)) {
-        return false;
-    }
-    value_store(&array->items[array->count++], value);
     return true;
 }
 

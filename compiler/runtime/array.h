@@ -19,8 +19,16 @@ static inline Array *array_new(Runtime *runtime, uint32_t capacity) {
 
 /* array_new for a count that the program chose: it holds to both budgets. */
 Array *array_new_within_budget(Runtime *runtime, uint32_t capacity);
-bool array_push(Runtime *runtime, Array *array, Value value);
+bool array_grow(Runtime *runtime, Array *array);
 bool array_set(Runtime *runtime, Array *array, int64_t index, Value value);
+
+static inline bool array_push(Runtime *runtime, Array *array, Value value) {
+    if (UNLIKELY(array->count == array->capacity) && !array_grow(runtime, array)) {
+        return false;
+    }
+    value_store(&array->items[array->count++], value);
+    return true;
+}
 
 static inline Value array_get(const Array *array, int64_t index) {
     return (uint64_t)index < array->count ? array->items[index] : value_null();

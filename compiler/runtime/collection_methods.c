@@ -79,25 +79,19 @@ bool call_array_method(Runtime *runtime, const MethodCall *call, Value *result) 
     }
 }
 
-static MapKey key_argument(Runtime *runtime, const MethodCall *call) {
-    Value key = call->arguments[0];
-    runtime->steps += key.kind == KIND_STRING ? as_string(key)->size : 0;
-    return map_key(runtime, key);
-}
-
 bool call_map_method(Runtime *runtime, const MethodCall *call, Value *result) {
     Map *map = as_map(call->receiver);
     switch (call->method) {
     case BUILTIN_MAP_SIZE:
         return give(value_int(map->count), result);
     case BUILTIN_MAP_GET:
-        return give(map_get(map, key_argument(runtime, call)), result);
+        return give(map_get(runtime, map, call->arguments[0]), result);
     case BUILTIN_MAP_HAS:
-        return give(value_bool(map_find(map, key_argument(runtime, call)) != NULL), result);
+        return give(value_bool(map_lookup(runtime, map, call->arguments[0]) != NULL), result);
     case BUILTIN_MAP_SET:
-        return map_set(runtime, map, key_argument(runtime, call), call->arguments[1]);
+        return map_set(runtime, map, call->arguments[0], call->arguments[1]);
     case BUILTIN_MAP_DELETE:
-        map_remove(map, key_argument(runtime, call));
+        map_remove(runtime, map, call->arguments[0]);
         return true;
     case BUILTIN_MAP_CLEAR:
         map_clear(runtime, map);

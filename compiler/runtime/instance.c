@@ -18,7 +18,7 @@ Value runtime_new_instance(Runtime *runtime, BoxClass *box) {
 }
 
 uint32_t runtime_box_id(Value instance) {
-    return as_instance(instance)->shape->box->id;
+    return instance.object->box_id;
 }
 
 static uint32_t add_field(Runtime *runtime, BoxClass *box, const Symbol *name) {

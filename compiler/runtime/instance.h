@@ -12,6 +12,7 @@ static inline Instance *instance_new(Runtime *runtime, const BoxClass *box) {
     size_t size = count * sizeof(Value);
     bool embeds = count <= INSTANCE_MOST_EMBEDDED;
     Instance *instance = object_new(runtime, KIND_INSTANCE, sizeof(Instance) + (embeds ? size : 0));
+    instance->header.box_id = box->id;
     instance->shape = shape;
     instance->slots = embeds ? instance->embedded : block_new(runtime, size);
     for (uint32_t slot = 0; slot < count; slot++) {

@@ -13,6 +13,40 @@ Value runtime_new_map(Runtime *runtime) {
     return value_object(KIND_MAP, map);
 }
 
+static inline MapKey map_integer_key(int64_t integer) {
+    uint64_t mixed = (uint64_t)integer * 0x9E3779B97F4A7C15U;
+    return (MapKey){.integer = integer, .hash = (uint32_t)(mixed >> 32), .kind = KIND_INT};
+}
+
+/* Only a String that is not the text of an Int ever gets a hash. */
+static inline MapKey map_hashed_key(String *string) {
+    return (MapKey){.string = string, .hash = string->header.hash, .kind = KIND_STRING};
+}
+
+/* From the top of the hash, which is the part that every bit of an Int key reaches. */
+static inline uint32_t map_home(const Map *map, uint32_t hash) {
+    return (uint32_t)((uint64_t)hash * map->capacity >> 32);
+}
+
+/* NULL when the key is missing. */
+static inline __attribute__((always_inline)) MapEntry *map_find(const Map *map, MapKey key) {
+    if (!map->count) {
+        return NULL;
+    }
+    for (uint32_t index = map_home(map, key.hash);; index = (index + 1) & (map->capacity - 1)) {
+        MapEntry *entry = &map->entries[index];
+        if (entry->key.kind == key.kind &&
+            (entry->key.integer == key.integer ||
+             (key.kind == KIND_STRING && entry->key.hash == key.hash &&
+              string_equals(entry->key.string, key.string)))) {
+            return entry;
+        }
+        if (entry->key.kind == KIND_NULL) {
+            return NULL;
+        }
+    }
+}
+
 /* "007" and "-0" read as numbers, but no Int has them as its text. */
 static bool is_text_of_integer(Text text, int64_t *integer) {
     return text.length && text.bytes[0] <= '9' && parse_integer(text, integer) &&
@@ -26,10 +60,7 @@ static String *string_of_scalar(Runtime *runtime, Value scalar) {
     return as_string(runtime_new_string(runtime, scalar_text(runtime, scalar)));
 }
 
-MapKey map_key(Runtime *runtime, Value scalar) {
-    if (scalar.kind == KIND_INT) {
-        return map_integer_key(scalar.integer);
-    }
+static MapKey key_from_text(Runtime *runtime, Value scalar) {
     String *string = string_of_scalar(runtime, scalar);
     if (!string->header.hash) {
         int64_t integer;
@@ -39,6 +70,24 @@ MapKey map_key(Runtime *runtime, Value scalar) {
         string->header.hash = (uint32_t)text_hash(string_text(string)) | 1;
     }
     return map_hashed_key(string);
+}
+
+static inline MapKey map_key(Runtime *runtime, Value scalar) {
+    if (scalar.kind == KIND_INT) {
+        return map_integer_key(scalar.integer);
+    }
+    if (scalar.kind == KIND_STRING) {
+        runtime->steps += as_string(scalar)->size;
+        if (scalar.object->hash) {
+            return map_hashed_key(as_string(scalar));
+        }
+    }
+    return key_from_text(runtime, scalar);
+}
+
+const Value *map_lookup(Runtime *runtime, const Map *map, Value key) {
+    const MapEntry *entry = map_find(map, map_key(runtime, key));
+    return entry ? &entry->value : NULL;
 }
 
 static MapEntry *free_entry(const Map *map, uint32_t hash) {
@@ -67,17 +116,18 @@ static bool grow(Runtime *runtime, Map *map) {
     return true;
 }
 
-bool map_set(Runtime *runtime, Map *map, MapKey key, Value value) {
-    MapEntry *entry = map_find(map, key);
+bool map_set(Runtime *runtime, Map *map, Value key, Value value) {
+    MapKey hashed = map_key(runtime, key);
+    MapEntry *entry = map_find(map, hashed);
     if (!entry) {
         if (map->count >= map->capacity / 4 * 3 && !grow(runtime, map)) {
             return false;
         }
-        if (key.kind == KIND_STRING) {
-            write_barrier(runtime, &map->header, &key.string->header);
+        if (hashed.kind == KIND_STRING) {
+            write_barrier(runtime, &map->header, &hashed.string->header);
         }
-        entry = free_entry(map, key.hash);
-        entry->key = key;
+        entry = free_entry(map, hashed.hash);
+        entry->key = hashed;
         map->count++;
     }
     value_store(&entry->value, value);
@@ -85,8 +135,8 @@ bool map_set(Runtime *runtime, Map *map, MapKey key, Value value) {
 }
 
 /* Later entries of the run move back into the gap, so there are no tombstones. */
-void map_remove(Map *map, MapKey key) {
-    MapEntry *found = map_find(map, key);
+void map_remove(Runtime *runtime, Map *map, Value key) {
+    MapEntry *found = map_find(map, map_key(runtime, key));
     if (!found) {
         return;
     }
@@ -134,7 +184,7 @@ Array *map_list(Runtime *runtime, const Map *map, bool of_values) {
     }
     qsort(list->items, list->count, sizeof(Value), compare_strings);
     for (uint32_t index = 0; of_values && index < list->count; index++) {
-        list->items[index] = map_get(map, map_key(runtime, list->items[index]));
+        list->items[index] = map_get(runtime, map, list->items[index]);
     }
     return list;
 }

@@ -26,6 +26,7 @@ struct Object {
     uint16_t size; /* of the object itself, without the blocks that it owns */
     union {
         uint32_t hash;      /* a String's; 0 until it is needed */
+        uint32_t box_id;    /* an instance's */
         bool being_written; /* an Array whose text is being made */
     };
 };

@@ -1,0 +1,63 @@
+/* The dispatch loop, which the opcode table generates. Each instruction holds the address of its
+ * handler, and each handler is one inlined fast path that ends in its own indirect jump. */
+
+/* Labels as values are an extension. These two passes would merge the handlers' jumps into one. */
+#pragma GCC diagnostic ignored "-Wpedantic"
+#ifndef __clang__
+#pragma GCC optimize("no-crossjumping", "no-gcse", "fp-contract=off")
+#endif
+
+#include "compiler/vm/run/arithmetic.h"
+#include "compiler/vm/run/control.h"
+#include "compiler/vm/run/objects.h"
+
+#define DISPATCH goto *cursor.pc->handler
+
+/* Falls through only with the cursor at the next instruction. */
+#define PERFORM(name)                                                                              \
+    switch (do_##name(&cursor)) {                                                                  \
+    case GO_NEXT:                                                                                  \
+        cursor.pc++;                                                                               \
+        break;                                                                                     \
+    case GO_ON:                                                                                    \
+        DISPATCH;                                                                                  \
+    case GO_SAFEPOINT:                                                                             \
+        goto safepoint;                                                                            \
+    case GO_SLOW:                                                                                  \
+        goto slow;                                                                                 \
+    case GO_STOP:                                                                                  \
+        return cursor.pc;                                                                          \
+    }
+
+#define AS_ADDRESS(name, fields) &&handle_##name,
+#define AS_HANDLER(name, fields) handle_##name : PERFORM(name) DISPATCH;
+
+static void thread_code(Bytecode *bytecode, const void *const *handlers) {
+    for (uint32_t index = 0; index < bytecode->code.count; index++) {
+        bytecode->code.items[index].handler = handlers[bytecode->sites.items[index].opcode];
+    }
+}
+
+const Instruction *machine_interpret(Cursor start) {
+    static const void *const handlers[] = {OPCODES(AS_ADDRESS)};
+    thread_code(start.machine->bytecode, handlers);
+    /* Only `start` has its address taken, so that this copy can stay in registers. */
+    Cursor cursor = start;
+    DISPATCH;
+    OPCODES(AS_HANDLER)
+
+safepoint:
+    if (!machine_reach_safepoint(cursor.machine, cursor.frame)) {
+        return cursor.pc;
+    }
+    DISPATCH;
+
+slow:
+    start = cursor;
+    if (!machine_perform_slowly(&start)) {
+        return cursor.pc;
+    }
+    cursor.pc = start.pc;
+    cursor.frame = start.frame;
+    DISPATCH;
+}

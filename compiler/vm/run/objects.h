@@ -1,0 +1,190 @@
+/* The fast paths of fields, Arrays, Maps and Strings. None looks anything up by name. */
+#pragma once
+
+#include "compiler/runtime/array.h"
+#include "compiler/runtime/instance.h"
+#include "compiler/runtime/map.h"
+#include "compiler/runtime/value_text.h"
+#include "compiler/vm/run/machine.h"
+
+FAST_PATH Go do_BARRIER(Cursor *cursor) {
+    barrier_on_values(cursor->runtime, *operand_b(cursor), *operand_c(cursor));
+    return GO_NEXT;
+}
+
+/* What a store stores, after the barrier if MIR asked for one. The holder is on the heap. */
+FAST_PATH Value stored_value(const Cursor *cursor) {
+    const Value *value = register_at(cursor, cursor->pc->a);
+    if (kind_is_on_heap(value->kind) && cursor->pc->d) {
+        write_barrier(cursor->runtime, operand_b(cursor)->object, value->object);
+    }
+    return *value;
+}
+
+FAST_PATH Go do_NEW_BOX(Cursor *cursor) {
+    Instance *instance = instance_new(cursor->runtime, cursor->pc->box);
+    return set_result(cursor, value_object(KIND_INSTANCE, instance));
+}
+
+FAST_PATH Go do_NEW_ARRAY(Cursor *cursor) {
+    const Origin *origin = cursor->pc->origin;
+    uint32_t count = origin->mir.operand_count;
+    Array *array = array_new(cursor->runtime, count);
+    array->count = count;
+    for (uint32_t index = 0; index < count; index++) {
+        value_store(&array->items[index],
+                    *origin_operand(cursor->machine, cursor->frame, origin, index));
+    }
+    return set_result(cursor, value_object(KIND_ARRAY, array));
+}
+
+FAST_PATH Value *field_slot(const Cursor *cursor) {
+    Instance *instance = as_instance(*operand_b(cursor));
+    if (UNLIKELY(instance->shape != cursor->pc->shape)) {
+        machine_cache_field(cursor->machine, cursor->pc, instance);
+    }
+    return (Value *)((char *)instance->slots + cursor->pc->c);
+}
+
+FAST_PATH Go do_GET_FIELD(Cursor *cursor) {
+    return LIKELY(operand_b(cursor)->kind == KIND_INSTANCE)
+               ? set_result(cursor, *field_slot(cursor))
+               : GO_SLOW;
+}
+
+FAST_PATH Go do_SET_FIELD(Cursor *cursor) {
+    if (UNLIKELY(operand_b(cursor)->kind != KIND_INSTANCE)) {
+        return GO_SLOW;
+    }
+    Value *slot = field_slot(cursor);
+    value_store(slot, stored_value(cursor));
+    return GO_NEXT;
+}
+
+FAST_PATH bool is_map_access(const Cursor *cursor) {
+    return operand_b(cursor)->kind == KIND_MAP && kinds_hold(KINDS_SCALAR, operand_c(cursor)->kind);
+}
+
+FAST_PATH bool is_array_access(const Cursor *cursor) {
+    return operand_b(cursor)->kind == KIND_ARRAY && operand_c(cursor)->kind == KIND_INT;
+}
+
+FAST_PATH Go get_element(const Cursor *cursor, int64_t index) {
+    const Array *array = as_array(*operand_b(cursor));
+    return LIKELY((uint64_t)index < array->count) ? set_result(cursor, array->items[index])
+                                                  : set_result(cursor, value_null());
+}
+
+FAST_PATH Go get_from_map(const Cursor *cursor, Value key) {
+    const Value *found = map_lookup(cursor->runtime, as_map(*operand_b(cursor)), key);
+    return set_result(cursor, found ? *found : value_null());
+}
+
+FAST_PATH Go do_GET(Cursor *cursor) {
+    if (LIKELY(is_array_access(cursor))) {
+        return get_element(cursor, operand_c(cursor)->integer);
+    }
+    return is_map_access(cursor) ? get_from_map(cursor, *operand_c(cursor)) : GO_SLOW;
+}
+
+FAST_PATH Go do_GET_K(Cursor *cursor) {
+    return LIKELY(operand_b(cursor)->kind == KIND_ARRAY) ? get_element(cursor, cursor->pc->integer)
+                                                         : GO_SLOW;
+}
+
+FAST_PATH Go do_SET(Cursor *cursor) {
+    Value holder = *operand_b(cursor);
+    const Value *index = operand_c(cursor);
+    if (LIKELY(is_array_access(cursor) && (uint64_t)index->integer < as_array(holder)->count)) {
+        value_store(&as_array(holder)->items[index->integer], stored_value(cursor));
+        return GO_NEXT;
+    }
+    if (!is_map_access(cursor)) {
+        return GO_SLOW;
+    }
+    return next_unless_stopped(
+        map_set(cursor->runtime, as_map(holder), *index, stored_value(cursor)));
+}
+
+FAST_PATH Go do_HAS(Cursor *cursor) {
+    if (UNLIKELY(!is_map_access(cursor))) {
+        return GO_SLOW;
+    }
+    const Value *found =
+        map_lookup(cursor->runtime, as_map(*operand_b(cursor)), *operand_c(cursor));
+    return set_result(cursor, value_bool(found != NULL));
+}
+
+FAST_PATH Go do_PUSH(Cursor *cursor) {
+    if (UNLIKELY(operand_b(cursor)->kind != KIND_ARRAY)) {
+        return GO_SLOW;
+    }
+    return next_unless_stopped(
+        array_push(cursor->runtime, as_array(*operand_b(cursor)), stored_value(cursor)));
+}
+
+FAST_PATH Go do_POP(Cursor *cursor) {
+    return LIKELY(operand_b(cursor)->kind == KIND_ARRAY)
+               ? set_result(cursor, array_pop(as_array(*operand_b(cursor))))
+               : GO_SLOW;
+}
+
+FAST_PATH Go do_LENGTH(Cursor *cursor) {
+    Value receiver = *operand_b(cursor);
+    if (receiver.kind == KIND_ARRAY) {
+        return set_result(cursor, value_int(as_array(receiver)->count));
+    }
+    if (receiver.kind == KIND_STRING) {
+        return set_result(cursor, value_int(as_string(receiver)->length));
+    }
+    return receiver.kind == KIND_MAP ? set_result(cursor, value_int(as_map(receiver)->count))
+                                     : GO_SLOW;
+}
+
+FAST_PATH bool is_string_access(const Cursor *cursor) {
+    return operand_b(cursor)->kind == KIND_STRING && operand_c(cursor)->kind == KIND_INT;
+}
+
+FAST_PATH Go slice_string(const Cursor *cursor, uint64_t end) {
+    String *string = as_string(*operand_b(cursor));
+    uint64_t start = (uint64_t)operand_c(cursor)->integer;
+    if (LIKELY(end == start + 1 && start < string->length && string_is_ascii(string))) {
+        return set_result(
+            cursor, value_string(&cursor->runtime->characters[(uint8_t)string->bytes[start]]));
+    }
+    String *slice = string_slice(cursor->runtime, string, (int64_t)start, (int64_t)end);
+    return slice ? set_result(cursor, value_string(slice)) : GO_STOP;
+}
+
+FAST_PATH Go do_CHAR_AT(Cursor *cursor) {
+    return LIKELY(is_string_access(cursor))
+               ? slice_string(cursor, (uint64_t)operand_c(cursor)->integer + 1)
+               : GO_SLOW;
+}
+
+FAST_PATH Go do_SUBSTRING(Cursor *cursor) {
+    const Value *end = register_at(cursor, cursor->pc->d);
+    return LIKELY(is_string_access(cursor) && end->kind == KIND_INT)
+               ? slice_string(cursor, (uint64_t)end->integer)
+               : GO_SLOW;
+}
+
+FAST_PATH Go do_INDEX_OF(Cursor *cursor) {
+    if (UNLIKELY(operand_b(cursor)->kind != KIND_STRING ||
+                 operand_c(cursor)->kind != KIND_STRING)) {
+        return GO_SLOW;
+    }
+    Text part = string_text(as_string(*operand_c(cursor)));
+    return set_result(
+        cursor, value_int(string_find(cursor->runtime, as_string(*operand_b(cursor)), part, 0)));
+}
+
+FAST_PATH Go do_SCAN(Cursor *cursor) {
+    return set_result(cursor,
+                      value_int(machine_scan(cursor->machine, cursor->frame, cursor->pc->origin)));
+}
+
+FAST_PATH Go do_ACCUMULATE(Cursor *cursor) {
+    return set_result(cursor,
+                      machine_accumulate(cursor->machine, cursor->frame, cursor->pc->origin));
+}
