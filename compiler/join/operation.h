@@ -8,8 +8,9 @@
 typedef uint32_t JoinValueId;
 
 typedef struct {
-    const Symbol *name; /* of the first variable that held it, or NULL */
-    KindSet kinds;      /* all that it can be */
+    const Symbol *name;   /* of the first variable that held it, or NULL */
+    KindSet kinds;        /* all that it can be */
+    uint32_t computed_at; /* the index of its Structured Compute, or NO_ID */
 } JoinValue;
 
 /*    name, text, operands */

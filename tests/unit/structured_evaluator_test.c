@@ -69,6 +69,7 @@ TEST(agrees_on_the_corpus) {
 static const char scan_program[] =
     "function f(s, i, n) {\n"
     "    local text = '#'  local total = 1  local real = 0.5  local count = 0\n"
+    "    local size = s.length()  local other = text.length()\n"
     "    loop(%s) {\n"
     "        local ch = %s\n"
     "        %s\n"
@@ -89,6 +90,8 @@ static uint32_t compare_scans(const char *header, const char *step) {
         "if ch >= '0' && ch <= '1' { text = text + ch } else { break }",
         "local d = '0é1'.indexOf(ch) if d < 0 { break } total = total * 3 + d",
         "local d = '1'.indexOf(ch) if ch < '0' || ch > '9' { break } real = real * 2.0 + d",
+        "if ch < '0' || ch > '9' { break } if '01'.indexOf(ch) < 0 { break }",
+        "if ch < '1' || ch > '9' { break } if '01'.indexOf(ch) < 0 { break }",
         "if '01'.indexOf(ch) >= 0 { text += ch  count -= 1 } else { break }",
         "local on = 0 if ch == '1' { on = 2 } else if ch == '0' { on = 2 } if on == 0 { break }",
         "local on = true if ch == '1' { on = false } if ch == 'é' { on = false } if on { break }",
@@ -109,7 +112,8 @@ static uint32_t compare_scans(const char *header, const char *step) {
 
 TEST(scans_agree_with_their_loops_at_every_edge) {
     static const char *const forward[] = {
-        "i < n", "i <= n", "n > i", "i < s.length()", "i <= s.size() - 1", "i <= s.len()"};
+        "i < n",        "i <= n",   "n > i",     "i < s.length()", "i <= s.size() - 1",
+        "i <= s.len()", "i < size", "i <= size", "i < other"};
     static const char *const backward[] = {"i > n", "i >= n", "n <= i", "i > 0", "i >= 0"};
     for (size_t index = 0; index < COUNT_OF(forward); index++) {
         assert_int_equal(compare_scans(forward[index], "i = i + 1"), (2 << SHAPE_COUNT) - 1);

@@ -31,8 +31,8 @@ static inline bool is_method_call(const Node *node, const char *name, uint32_t a
 }
 
 static inline bool is_length(const Node *node) {
-    return is_method_call(node, "length", 0) || is_method_call(node, "size", 0) ||
-           is_method_call(node, "len", 0);
+    return node->kind == NODE_METHOD_CALL && !(node->flags & FLAG_OPTIONAL) &&
+           node->children.count == 1 && names_length_method(node->name->text);
 }
 
 static inline bool is_flag_literal(const Node *node) {

@@ -188,9 +188,9 @@ static bool match_body(Matcher *matcher, const Node *body) {
            match_statements(matcher, staying, staying->children.count - 1);
 }
 
-static bool has_digit_test(const LoopScan *scan) {
+bool scan_has_test(const LoopScan *scan, ScanTestKind kind) {
     for (uint32_t index = 0; index < scan->tests.count; index++) {
-        if (scan->tests.items[index].kind == TEST_DIGIT) {
+        if (scan->tests.items[index].kind == kind) {
             return true;
         }
     }
@@ -211,7 +211,7 @@ static bool match_loop(Matcher *matcher, const Node *loop) {
     if (!matcher->has_stepped) {
         return matcher_refuse(matcher, loop, "its index does not move by one toward its limit");
     }
-    if (scan->digits && scan->total == NO_ID && !has_digit_test(scan)) {
+    if (scan->digits && scan->total == NO_ID && !scan_has_test(scan, TEST_DIGIT)) {
         return matcher_refuse(matcher, loop, "it looks up a digit that it neither tests nor adds");
     }
     if ((scan->digits || scan->collected != NO_ID) && (scan->direction < 0 || scan->offset != 0)) {

@@ -49,6 +49,12 @@ typedef struct {
     VECTOR(const Node *) counters; /* updates that read nothing but their own variable */
 } LoopScan;
 
+bool scan_has_test(const LoopScan *scan, ScanTestKind kind);
+
+static inline bool names_length_method(Text name) {
+    return text_is(name, "length") || text_is(name, "size") || text_is(name, "len");
+}
+
 /* `carriers` are the outer variables that the loop assigns. `properties` has the id of each name
  * that a property has. */
 LoopScan recognise_shape(Compilation *compilation, const Node *loop, IdList carriers,

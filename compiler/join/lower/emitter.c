@@ -61,7 +61,7 @@ void emitter_assign(Emitter *emitter, VariableId variable, JoinValueId value) {
 }
 
 JoinValueId emitter_add_value(Emitter *emitter, KindSet kinds) {
-    VECTOR_PUSH(emitter->scratch, &emitter->function.values, (JoinValue){.kinds = kinds});
+    VECTOR_PUSH(emitter->scratch, &emitter->function.values, (JoinValue){NULL, kinds, NO_ID});
     return emitter->function.values.count - 1;
 }
 
@@ -83,6 +83,9 @@ void prepare_operation(Emitter *emitter, JoinOperation *operation) {
 
 JoinValueId emit_operation(Emitter *emitter, JoinOperation operation) {
     prepare_operation(emitter, &operation);
+    if (emitter->reachable) {
+        value_at(emitter, operation.result)->computed_at = emitter->function.instructions.count;
+    }
     emit_join_instruction(emitter,
                           &(JoinInstruction){JOIN_COMPUTE, operation.span, .operation = operation});
     return operation.result;

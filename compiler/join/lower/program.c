@@ -65,7 +65,7 @@ static void declare_parameters(Lowering *lowering, const Routine *routine) {
     bool has_me = routine->box != NO_ID;
     if (has_me) {
         *value_at(emitter, ME_VALUE) =
-            (JoinValue){intern(emitter->compilation, TEXT("me")), KINDS_INSTANCE};
+            (JoinValue){intern(emitter->compilation, TEXT("me")), KINDS_INSTANCE, NO_ID};
     }
     for (uint32_t index = 0; index < routine->variables.count; index++) {
         emitter_add_variable(emitter, routine->variables.items[index]);

@@ -87,19 +87,35 @@ static int position_shift(const LoopScan *scan) {
 /* Past either end the character is "". Every test turns that away, except that `indexOf` finds it.
  */
 static bool stops_at_ends(const LoopScan *scan) {
-    for (uint32_t index = 0; index < scan->tests.count; index++) {
-        if (scan->tests.items[index].kind != TEST_DIGIT) {
-            return true;
-        }
+    return scan_has_test(scan, TEST_MATCH) || scan_has_test(scan, TEST_RANGE);
+}
+
+/* The operation that computes the value, if it is one of this kind. */
+static const JoinOperation *computed_by(const Emitter *emitter, JoinValueId value,
+                                        JoinOperationKind kind) {
+    uint32_t index = value_at(emitter, value)->computed_at;
+    const JoinOperation *operation =
+        index == NO_ID ? NULL : &emitter->function.instructions.items[index].operation;
+    return operation && operation->kind == kind ? operation : NULL;
+}
+
+/* Whether the limit is the text's length, written in place or kept in a variable. */
+static bool limit_is_length(const Scanner *scanner) {
+    const Node *limit = scanner->scan->limit;
+    if (!names_variable(limit)) {
+        return scanner->scan->limit_is_length;
     }
-    return false;
+    const JoinOperation *call = computed_by(
+        scanner->emitter, emitter_read(scanner->emitter, limit->binding_index), OPERATION_BOX_CALL);
+    return call && call->variant == SELECTOR_METHOD && call->operand_count == 1 &&
+           call->operands[0] == scanner->text && names_length_method(call->name->text);
 }
 
 /* The position at which the header test ends the loop. */
 static JoinValueId lower_limit(Scanner *scanner) {
     const LoopScan *scan = scanner->scan;
     int shift = position_shift(scan) + (scan->limit_is_inclusive ? scan->direction : 0);
-    if (scan->limit_is_length && scan->direction > 0 && shift == 0) {
+    if (scan->direction > 0 && shift == 0 && limit_is_length(scanner)) {
         return emit_int(scanner->emitter, INT64_MAX, scanner->span);
     }
     JoinValueId written = invariant(scanner, scan->limit, KINDS_INT);
@@ -113,12 +129,31 @@ static JoinValueId lower_limit(Scanner *scanner) {
     return limit;
 }
 
+/* Whether the digits are a literal, and each of them is in this ASCII range. */
+static bool range_holds_digits(const Scanner *scanner, const Symbol *range) {
+    const JoinOperation *literal = computed_by(scanner->emitter, scanner->digits, OPERATION_CONST);
+    if (!literal || literal->constant.kind != KIND_STRING) {
+        return false;
+    }
+    Text digits = literal->constant.string->text;
+    for (size_t index = 0; index < digits.length; index++) {
+        if (!memchr(range->text.bytes, digits.bytes[index], range->text.length)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Each test can only bring the end nearer, so the end that one finds is the limit of the next. */
 static JoinValueId find_end(Scanner *scanner, JoinValueId from, JoinValueId limit) {
     const LoopScan *scan = scanner->scan;
     MirSelector selector = scan->direction > 0 ? SELECTOR_SCAN_FORWARD : SELECTOR_SCAN_BACKWARD;
     for (uint32_t index = 0; index < scan->tests.count; index++) {
         const Symbol *literal = scan->tests.items[index].set;
+        if (scan->tests.items[index].kind == TEST_RANGE && scan_has_test(scan, TEST_DIGIT) &&
+            range_holds_digits(scanner, literal)) {
+            continue;
+        }
         JoinValueId set =
             literal ? emit_string(scanner->emitter, literal, scanner->span) : scanner->digits;
         limit = emit_box_call(scanner->emitter, selector, NULL,
