@@ -90,8 +90,8 @@ void emit_macro(Emitter *emitter, const char *name, const SlotId *arguments, Slo
                 otherwise);
 }
 
-void emit_call(Emitter *emitter, StepKind kind, uint32_t target, const Operand *operands,
-               uint32_t count, Span span) {
+void emit_jump_and_return(Emitter *emitter, StepKind kind, uint32_t target, const Operand *operands,
+                          uint32_t count, Span span) {
     LabelId back = code_new_label(emitter->code);
     ProgramCode *program = &emitter->program;
     Span last = program->places.count ? VECTOR_LAST(&program->places).span : (Span){UINT32_MAX};
@@ -177,12 +177,12 @@ void emit_user_call(Emitter *emitter, MirValueId value, const Operand *operands)
     }
     emit_deepen(emitter, call->inlined_depth);
     if (call->opcode == MIR_CALL) {
-        emit_call(emitter, STEP_JUMP, call->callee, pushed, count, call->span);
+        emit_jump_and_return(emitter, STEP_JUMP, call->callee, pushed, count, call->span);
     } else {
         /* A dispatcher takes the receiver once more, on top. */
         pushed[count] = pushed[0];
-        emit_call(emitter, STEP_JUMP, dispatcher_label(emitter, call), pushed, count + 1,
-                  call->span);
+        emit_jump_and_return(emitter, STEP_JUMP, dispatcher_label(emitter, call), pushed, count + 1,
+                             call->span);
     }
     emit_deepen(emitter, -call->inlined_depth);
     if (saved.count) {
@@ -243,8 +243,8 @@ static void emit_dispatcher(Emitter *emitter, const Dispatcher *dispatcher, Slot
 }
 
 void emit_dispatchers(Emitter *emitter) {
-    SlotId receiver = emitter_add_variable(emitter);
-    SlotId tag = emitter_add_variable(emitter);
+    SlotId receiver = emitter_add_blank_slot(emitter);
+    SlotId tag = emitter_add_blank_slot(emitter);
     for (uint32_t index = 0; index < emitter->dispatchers.count; index++) {
         emit_note(emitter, emitter->dispatchers.items[index].name->text);
         emit_dispatcher(emitter, &emitter->dispatchers.items[index], receiver, tag);

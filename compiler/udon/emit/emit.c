@@ -22,7 +22,8 @@ static void set_library_variable(Emitter *emitter, const char *name, SlotId sour
 
 static void call_entry(Emitter *emitter, const char *name, const Operand *operands, uint32_t count,
                        SlotId target) {
-    emit_call(emitter, STEP_ENTER, library_name(emitter, name)->entry, operands, count, (Span){0});
+    emit_jump_and_return(emitter, STEP_ENTER, library_name(emitter, name)->entry, operands, count,
+                         (Span){0});
     code_copy(emitter->code, emitter->library->result, target);
 }
 
@@ -58,8 +59,8 @@ static void emit_start(Emitter *emitter) {
         Operand raw = {emitter->wide_strings.items[index]};
         call_entry(emitter, "adopt", &raw, 1, raw.slot);
     }
-    emit_call(emitter, STEP_JUMP, module->start, NULL, 0,
-              module->functions.items[module->start]->span);
+    emit_jump_and_return(emitter, STEP_JUMP, module->start, NULL, 0,
+                         module->functions.items[module->start]->span);
     code_add(emitter->code, STEP_PUSH, emitter->library->result);
     code_add(emitter->code, STEP_ENTER, library_name(emitter, "exit")->entry);
 }
@@ -77,7 +78,7 @@ static ProgramCode emit_module(const SupportLibrary *library, const MirModule *m
     emitter.too_deep = code_new_label(code);
     code_add(code, STEP_JUMP, start);
     for (MirFunctionId id = 0; id < module->functions.count; id++) {
-        emit_function(&emitter, id);
+        emit_function_body(&emitter, id);
     }
     emit_dispatchers(&emitter);
     if (emitter.graph.may_run_too_deep) {

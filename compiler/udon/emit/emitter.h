@@ -59,7 +59,7 @@ typedef struct {
 
 /* operands.c */
 SlotId emitter_add_slot(Emitter *emitter, Slot slot);
-SlotId emitter_add_variable(Emitter *emitter);
+SlotId emitter_add_blank_slot(Emitter *emitter);
 SlotId emitter_temporary(Emitter *emitter, uint32_t index);
 Operand constant_operand(Emitter *emitter, MirConstant constant, Span span);
 Operand string_operand(Emitter *emitter, const Symbol *string);
@@ -75,8 +75,8 @@ const Meaning *library_name(const Emitter *emitter, const char *name);
 void emit_macro(Emitter *emitter, const char *name, const SlotId *arguments, SlotId result,
                 LabelId otherwise);
 /* Calls what `kind` and `target` name, a label or an entry. Its errors are reported at `span`. */
-void emit_call(Emitter *emitter, StepKind kind, uint32_t target, const Operand *operands,
-               uint32_t count, Span span);
+void emit_jump_and_return(Emitter *emitter, StepKind kind, uint32_t target, const Operand *operands,
+                          uint32_t count, Span span);
 /* The Call or the method call that computes `value`, into the library's `result`. */
 void emit_user_call(Emitter *emitter, MirValueId value, const Operand *operands);
 /* NULL unless a built-in method has this name and takes this many operands. */
@@ -86,12 +86,12 @@ void emit_deepen(Emitter *emitter, int calls);
 void emit_dispatchers(Emitter *emitter);
 
 /* operations.c */
-void emit_instruction(Emitter *emitter, MirValueId value);
+void emit_value(Emitter *emitter, MirValueId value);
 /* Returns a slot that holds the Branch's condition as a Boolean. */
 SlotId emit_condition(Emitter *emitter, MirValueId branch);
 void emit_slow_paths(Emitter *emitter);
 
 /* function.c */
-void emit_function(Emitter *emitter, MirFunctionId id);
+void emit_function_body(Emitter *emitter, MirFunctionId id);
 /* A comment in the text. */
 void emit_note(Emitter *emitter, Text note);

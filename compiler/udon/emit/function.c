@@ -137,7 +137,7 @@ static void emit_prologue(Emitter *emitter) {
     }
 }
 
-void emit_function(Emitter *emitter, MirFunctionId id) {
+void emit_function_body(Emitter *emitter, MirFunctionId id) {
     const MirFunction *function = emitter->module->functions.items[id];
     const CallNode *node = &emitter->graph.nodes.items[id];
     emitter->function_id = id;
@@ -146,7 +146,7 @@ void emit_function(Emitter *emitter, MirFunctionId id) {
     emitter->constant_slots = ARENA_ARRAY(emitter->arena, SlotId, function->instructions.count);
     emitter->first_slot = emitter->library->slots.count + emitter->program.slots.count;
     for (uint32_t slot = 0; slot < emitter->allocation.slot_count; slot++) {
-        emitter_add_variable(emitter);
+        emitter_add_blank_slot(emitter);
     }
     Layout layout = {emitter, emitter->code->label_count,
                      ARENA_ARRAY(emitter->arena, MoveState, emitter->allocation.slot_count)};
@@ -159,7 +159,7 @@ void emit_function(Emitter *emitter, MirFunctionId id) {
         code_add(emitter->code, STEP_LABEL, layout.first_label + block);
         IdList values = mir_block(function, block)->instructions;
         for (uint32_t index = 0; index + 1 < values.count; index++) {
-            emit_instruction(emitter, values.items[index]);
+            emit_value(emitter, values.items[index]);
         }
         emit_terminator(&layout, VECTOR_LAST(&values),
                         position + 1 < node->flow.count ? node->loops.layout[position + 1] : NO_ID);

@@ -7,13 +7,13 @@ SlotId emitter_add_slot(Emitter *emitter, Slot slot) {
     return emitter->library->slots.count + emitter->program.slots.count - 1;
 }
 
-SlotId emitter_add_variable(Emitter *emitter) {
+SlotId emitter_add_blank_slot(Emitter *emitter) {
     return emitter_add_slot(emitter, (Slot){.value = {UDON_CONSTANT_NULL}});
 }
 
 SlotId emitter_temporary(Emitter *emitter, uint32_t index) {
     while (emitter->temporaries.count <= index) {
-        VECTOR_PUSH(emitter->arena, &emitter->temporaries, emitter_add_variable(emitter));
+        VECTOR_PUSH(emitter->arena, &emitter->temporaries, emitter_add_blank_slot(emitter));
     }
     return emitter->temporaries.items[index];
 }

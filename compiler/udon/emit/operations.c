@@ -55,8 +55,8 @@ static void emit_general_call(Emitter *emitter, const SlowPath *call) {
         call_graph_callee(&emitter->graph, emitter->function, instruction) != NO_ID) {
         emit_user_call(emitter, call->value, call->operands);
     } else {
-        emit_call(emitter, STEP_ENTER, call->operation->entry, call->operands, call->operand_count,
-                  instruction->span);
+        emit_jump_and_return(emitter, STEP_ENTER, call->operation->entry, call->operands,
+                             call->operand_count, instruction->span);
     }
     code_copy(emitter->code, emitter->library->result, call->result);
 }
@@ -201,7 +201,7 @@ static void emit_type_op(Emitter *emitter, MirValueId value, Operand *operands) 
     emit_operation(emitter, value, library_name(emitter, is_check ? "check" : "cast"), operands, 3);
 }
 
-void emit_instruction(Emitter *emitter, MirValueId value) {
+void emit_value(Emitter *emitter, MirValueId value) {
     const MirInstruction *instruction = mir_instruction(emitter->function, value);
     switch (instruction->opcode) {
     case MIR_BINOP:
