@@ -44,7 +44,7 @@ static Text run(const UdonProgram *program) {
     uint64_t steps = 0;
     uint64_t traced_steps = 0;
     Text outcome = run_once(program, false, &steps);
-    assert_text_equal(run_once(program, true, &traced_steps), outcome.bytes);
+    assert_true(text_equals(run_once(program, true, &traced_steps), outcome));
     assert_int_equal(steps, traced_steps);
     return outcome;
 }
@@ -77,8 +77,8 @@ TEST(instructions) {
         {"n: %SystemInt32, 2000000000", "PUSH, n PUSH, n" NEW_ARRAY, "memory"},
         {"n: %SystemInt32, 5000 z: %SystemInt32, 0 a: %SystemObject, null b: %SystemObject, null",
          "PUSH, n PUSH, a" NEW_ARRAY "PUSH, a PUSH, z PUSH, b EXTERN, "
-                                     "\"SystemObjectArray.__Set__SystemInt32_SystemObject__"
-                                     "SystemVoid\" PUSH, a PUSH, b COPY JUMP, _start",
+         "\"SystemObjectArray.__Set__SystemInt32_SystemObject__"
+         "SystemVoid\" PUSH, a PUSH, b COPY JUMP, _start",
          "memory"},
         {"d: %SystemObject, null",
          "PUSH, d EXTERN, \"SystemObject.__ctor____SystemObject\" PUSH, d PUSH, d EXTERN, "

@@ -68,23 +68,45 @@ static MirValueId import_logical(Importer *importer, bool is_and) {
                             is_and ? decided : right);
 }
 
+/* Upstream writes its logical And and Or as `&` and `|`, which in Hako take no Bools. */
+static MirValueId import_logical_or_bitwise(Importer *importer, Operator operation) {
+    MirBuilder *builder = &importer->builder;
+    const MirValueId *operands = importer->operands.items;
+    MirValueId is_bool =
+        mir_build_type_op(builder, TYPE_OP_CHECK, operands[0], mir_type_of(KINDS_BOOL));
+    MirBlockId logical = mir_add_block(builder);
+    MirBlockId bitwise = mir_add_block(builder);
+    MirValueId result = NO_ID;
+    MirEdge merge = {mir_add_block(builder), {LAYOUT_RESULT_PLUS_CARRIERS, {&result, 1, 1}}};
+    mir_build_branch(builder, is_bool, (MirEdge){logical}, (MirEdge){bitwise});
+    builder->block = logical;
+    result = import_logical(importer, operation == OPERATOR_BIT_AND);
+    mir_build_jump(builder, merge);
+    builder->block = bitwise;
+    result = mir_build_binary(builder, operation, operands[0], operands[1]);
+    mir_build_jump(builder, merge);
+    builder->block = merge.target;
+    return mir_add_phi(builder, merge.target);
+}
+
 static MirValueId import_binary(Importer *importer) {
     Text name = importer->instruction->text;
-    /* Upstream writes its logical And and Or as `&` and `|`. */
-    bool on_bools = !importer->file->extension && (operand_type(importer, 0).kinds |
-                                                   operand_type(importer, 1).kinds) == KINDS_BOOL;
-    bool is_and = text_is(name, "and") || (on_bools && text_is(name, "&"));
-    if (is_and || text_is(name, "or") || (on_bools && text_is(name, "|"))) {
-        return import_logical(importer, is_and);
+    if (text_is(name, "and") || text_is(name, "or")) {
+        return import_logical(importer, text_is(name, "and"));
     }
-    for (Operator operation = 0; operation < OPERATOR_COUNT; operation++) {
-        if (text_is(name, operator_spelling(operation)) ||
-            text_is(name, operator_ir_name(operation))) {
-            return mir_build_binary(&importer->builder, operation, importer->operands.items[0],
-                                    importer->operands.items[1]);
+    Operator operation = 0;
+    while (!text_is(name, operator_spelling(operation)) &&
+           !text_is(name, operator_ir_name(operation))) {
+        if (++operation == OPERATOR_COUNT) {
+            return reject(importer, "is no binary operation");
         }
     }
-    return reject(importer, "is no binary operation");
+    if ((operation == OPERATOR_BIT_AND || operation == OPERATOR_BIT_OR) &&
+        !importer->file->extension && operand_type(importer, 0).kinds & KINDS_BOOL) {
+        return import_logical_or_bitwise(importer, operation);
+    }
+    return mir_build_binary(&importer->builder, operation, importer->operands.items[0],
+                            importer->operands.items[1]);
 }
 
 static MirValueId import_unary(Importer *importer) {
@@ -117,14 +139,20 @@ static MirBoxId named_box(const Importer *importer) {
                : NO_ID;
 }
 
+static MirValueId import_constant(Importer *importer) {
+    MirBoxId box = importer->file->extension ? named_box(importer) : NO_ID;
+    if (box == NO_ID) {
+        return mir_build_const(&importer->builder, importer->instruction->constant);
+    }
+    return importer->builder.module->boxes.items[box].is_static
+               ? mir_build_const(&importer->builder,
+                                 (MirConstant){KIND_INSTANCE, .static_box = box})
+               : reject(importer, "has the \"box_index\" of a box that is not static");
+}
+
 static MirValueId import_new_box(Importer *importer) {
     MirBuilder *builder = &importer->builder;
     MirBoxId box = named_box(importer);
-    if (box != NO_ID && json_is_true(member(importer, "static"))) {
-        return builder->module->boxes.items[box].is_static
-                   ? mir_build_const(builder, (MirConstant){KIND_INSTANCE, .static_box = box})
-                   : reject(importer, "is not a static box");
-    }
     if (box != NO_ID) {
         return mir_build_new_box(builder, box);
     }
@@ -267,7 +295,7 @@ static MirValueId import_operation(Importer *importer) {
     const MirValueId *operands = importer->operands.items;
     switch (importer->instruction->op) {
     case CLASSICAL_CONST:
-        return mir_build_const(builder, importer->instruction->constant);
+        return import_constant(importer);
     case CLASSICAL_COPY:
         return operands[0];
     case CLASSICAL_BINOP:

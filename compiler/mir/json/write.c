@@ -46,9 +46,9 @@ static json_t *add(Writer *writer, uint32_t result, json_t *instruction) {
     return instruction;
 }
 
-static void add_const(Writer *writer, uint32_t result, json_t *type, json_t *payload) {
-    add(writer, result,
-        json_pack("{ss s{so so}}", "op", "const", "value", "type", type, "value", payload));
+static json_t *add_const(Writer *writer, uint32_t result, json_t *type, json_t *payload) {
+    return add(writer, result,
+               json_pack("{ss s{so so}}", "op", "const", "value", "type", type, "value", payload));
 }
 
 static void add_binary(Writer *writer, uint32_t result, Operator operation, uint32_t left,
@@ -79,6 +79,19 @@ static json_t *add_instance(Writer *writer, uint32_t result, MirBoxId box) {
     return json;
 }
 
+static json_t *add_string(Writer *writer, uint32_t result, Text string) {
+    return add_const(writer, result,
+                     json_pack("{ss ss}", "kind", "handle", "box_type", "StringBox"),
+                     json_from_text(string));
+}
+
+/* Upstream has no value for a static box, so it sees the instance's text in its place. */
+static void add_static_instance(Writer *writer, uint32_t result, MirBoxId box) {
+    Text text =
+        text_format(writer->arena, "%s()", writer->module->boxes.items[box].name->text.bytes);
+    json_object_set_new(add_string(writer, result, text), "box_index", json_integer(box));
+}
+
 static void write_constant(Writer *writer, uint32_t result, MirConstant constant) {
     switch (constant.kind) {
     case KIND_BOOL:
@@ -91,12 +104,10 @@ static void write_constant(Writer *writer, uint32_t result, MirConstant constant
         add_real(writer, result, constant.real);
         break;
     case KIND_STRING:
-        add_const(writer, result, json_pack("{ss ss}", "kind", "handle", "box_type", "StringBox"),
-                  name_of(constant.string));
+        add_string(writer, result, constant.string->text);
         break;
     case KIND_INSTANCE:
-        json_object_set_new(add_instance(writer, result, constant.static_box), "static",
-                            json_true());
+        add_static_instance(writer, result, constant.static_box);
         break;
     default:
         add_const(writer, result, json_string("void"), json_integer(0));
