@@ -27,7 +27,9 @@ hakodiff_library(fuzz hakodiff_corpus hakodiff_reports)
 hakodiff_library(cli hakodiff_fuzz)
 
 add_executable(hakodiff cli/main.c)
-target_link_libraries(hakodiff PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,hakodiff_cli>")
+target_link_libraries(hakodiff PRIVATE hakodiff_cli)
+# Loading the C++ library for one file would double the time that a command takes to start.
+target_link_options(hakodiff PRIVATE -static-libstdc++ -static-libgcc -Wl,--exclude-libs,libstdc++.a)
 # Exported names let a worker name the frames of its own crash.
 set_target_properties(hakodiff PROPERTIES ENABLE_EXPORTS ON)
 

@@ -3,7 +3,7 @@
 #include "cli/arguments.h"
 
 #define AS_ADDRESS(name) &name##_command,
-const Command *all_commands[] = {COMMANDS(AS_ADDRESS) NULL};
+const Command *const all_commands[] = {COMMANDS(AS_ADDRESS) NULL};
 
 const Command *find_command(Arena *arena, const Text *words, uint32_t count) {
     Text two_words =

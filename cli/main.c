@@ -56,14 +56,6 @@ static int dispatch(Arena *arena, int count, char **arguments) {
 
 int main(int count, char **arguments) {
     stack_reserve();
-    /* TEMPORARY: skips commands that have not landed. */
-    for (size_t from = 0, to = 0; !to || all_commands[to - 1] != &help_command; from++) {
-        const Command *command = all_commands[from];
-        all_commands[from] = NULL;
-        if (command) {
-            all_commands[to++] = command;
-        }
-    }
     Arena arena = {0};
     int status = dispatch(&arena, count, arguments);
     arena_destroy(&arena);

@@ -4,6 +4,7 @@ option(HAKODIFF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Assertions stay on: a failed one is a finding.
 set(CMAKE_C_FLAGS_RELEASE "-O2")
