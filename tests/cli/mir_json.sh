@@ -74,7 +74,7 @@ static box Main {
             big = big * big
             index = index + 1
         }
-        local items = [Counter.add(1), Counter.add(1) > 2, -0.0, big, big - big]
+        local items = [Counter.add(1), Counter.add(1) > 2.0, -0.0, big, big - big]
         print(items[1])
         print(items)
         return 3
