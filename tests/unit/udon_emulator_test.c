@@ -295,6 +295,18 @@ TEST(a_dictionary_reuses_freed_places) {
     assert_text_equal(run(program), "d\nKeyDoesNotExist\nArgumentException");
 }
 
+TEST(base64_goes_there_and_back) {
+    compilation_reset(&compilation);
+    const UdonProgram *program =
+        assemble(&compilation, "r: %SystemObject, null",
+                 "PUSH, \"aGFr byE=\" PUSH, r EXTERN, "
+                 "\"SystemConvert.__FromBase64String__SystemString__SystemByteArray\" "
+                 "PUSH, r PUSH, r EXTERN, "
+                 "\"SystemConvert.__ToBase64String__SystemByteArray__SystemString\" PUSH, r" LOG,
+                 NULL);
+    assert_text_equal(run(program), "aGFrbyE=\n");
+}
+
 static UdonConstant random_constant(Random *random, NetType type) {
     static const int64_t integers[] = {0,  1,  2,      3,         4,         -1,
                                        16, 65, 0xD800, INT32_MIN, INT32_MAX, INT64_MIN};
@@ -377,6 +389,7 @@ int main(void) {
         cmocka_unit_test(a_library_is_linked_and_reset),
         cmocka_unit_test(externs_behave_as_dot_net_does),
         cmocka_unit_test(a_dictionary_reuses_freed_places),
+        cmocka_unit_test(base64_goes_there_and_back),
         cmocka_unit_test(every_extern_survives_edge_values),
     };
     machine = udon_machine_create();

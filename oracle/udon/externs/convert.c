@@ -104,6 +104,55 @@ static NetValue to_base(NetCall *call) {
     return net_take_string(call->runtime);
 }
 
+static const char base64_digits[] =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+static NetValue to_base64(NetCall *call) {
+    const NetObject *bytes = net_required(call, 0).object;
+    NetRange range = net_range(call, 1, bytes->length);
+    net_charge_values(call->runtime, 4 * range.count);
+    for (int64_t at = 0; at < range.count; at += 3) {
+        int64_t group = 0;
+        for (int64_t index = at; index < at + 3; index++) {
+            group =
+                group << 8 | (index < range.count ? bytes->items[range.start + index].integer : 0);
+        }
+        for (int digit = 0; digit < 4; digit++) {
+            net_append_repeated(call->runtime,
+                                (uint8_t)(at + digit <= range.count
+                                              ? base64_digits[group >> (18 - 6 * digit) & 63]
+                                              : '='),
+                                1);
+        }
+    }
+    return net_take_string(call->runtime);
+}
+
+static NetValue from_base64(NetCall *call) {
+    NetText text = net_text(net_required(call, 0));
+    NetObject *bytes = net_new_values(call->runtime, text.length, NET_NOTHING);
+    int32_t count = 0;
+    int32_t digits = 0;
+    int32_t padding = 0;
+    uint64_t bits = 0;
+    bool is_valid = true;
+    for (int32_t at = 0; at < text.length && is_valid; at++) {
+        uint16_t unit = text.units[at];
+        const char *digit = unit > 0 && unit < 0x80 ? strchr(base64_digits, unit) : NULL;
+        is_valid = digit ? padding == 0 : unit == '=' || (unit < 0x80 && isspace(unit));
+        padding += unit == '=';
+        bits = digit ? bits << 6 | (uint64_t)(digit - base64_digits) : bits;
+        if (digit && digits++ % 4) {
+            bytes->items[count++] = net_wrap(NET_BYTE, bits >> (digits * 6 % 8));
+        }
+    }
+    if (!is_valid || padding > 2 || (digits + padding) % 4) {
+        net_throw(call->runtime, "FormatException", "the string is not Base64");
+    }
+    bytes->length = count;
+    return net_reference(call->target->result, bytes);
+}
+
 static NetValue identity(NetCall *call) {
     return call->in[0];
 }
@@ -133,6 +182,9 @@ const NetRow net_convert_rows[] = {
     TO_INTEGER(Int64),
     TO_INTEGER(UInt64),
     {"static String ToString(N, IFormatProvider?)", net_to_string, 0, PRIMITIVES | ONLY(OBJECT)},
+    {"static String ToBase64String(Byte[])", to_base64},
+    {"static String ToBase64String(Byte[], Int32, Int32)", to_base64},
+    {"static Byte[] FromBase64String(String)", from_base64},
     {"static String ToString(String, IFormatProvider?)", identity},
     {"static String ToString(N, Int32)", to_base, 0,
      ONLY(BYTE) | ONLY(INT16) | ONLY(INT32) | ONLY(INT64)},

@@ -30,9 +30,11 @@ static NetValue splice(NetCall *call, NetRange removed, const NetValue *inserted
     NetValue *fields = list.object->items;
     int64_t old_count = count_of(list);
     int64_t new_count = old_count - removed.count + count;
-    if (new_count > fields[NET_STORE].object->length) {
-        fields[NET_STORE] =
-            new_store(call->runtime, tokens_of(list), old_count, new_count * 3 / 2 + 4);
+    int64_t capacity = fields[NET_STORE].object->length;
+    if (new_count > capacity) {
+        capacity = capacity ? 2 * capacity : 4;
+        fields[NET_STORE] = new_store(call->runtime, tokens_of(list), old_count,
+                                      capacity > new_count ? capacity : new_count);
     }
     NetValue *gap = tokens_of(list) + removed.start;
     int64_t tail = old_count - removed.start - removed.count;
@@ -57,6 +59,18 @@ static NetValue create(NetCall *call) {
 
 static NetValue count(NetCall *call) {
     return net_int32(count_of(call->in[0]));
+}
+
+static NetValue get_capacity(NetCall *call) {
+    return net_int32(call->in[0].object->items[NET_STORE].object->length);
+}
+
+static NetValue set_capacity(NetCall *call) {
+    int64_t length = count_of(call->in[0]);
+    int64_t capacity = net_option(call, 1, NET_INT32, length);
+    net_checked_range(call, 0, length, capacity);
+    return call->in[0].object->items[NET_STORE] =
+               new_store(call->runtime, tokens_of(call->in[0]), length, capacity);
 }
 
 static NetRange one_index(const NetCall *call) {
@@ -166,6 +180,9 @@ static NetValue to_array(NetCall *call) {
 const NetRow net_list_rows[] = {
     {"static T ctor(DataToken[]?)", create},
     {"Int32 get_Count()", count},
+    {"Int32 get_Capacity()", get_capacity},
+    {"Void set_Capacity(Int32)", set_capacity},
+    {"Void TrimExcess()", set_capacity},
     {"DataToken get_Item(Int32)", get},
     {"Void set_Item(Int32, DataToken)", set},
     {"Boolean TryGetValue(Int32, DataToken&)", try_get},

@@ -84,7 +84,8 @@ static NetValue is_number(NetCall *call) {
 }
 
 static NetValue equals_value(NetCall *call) {
-    return net_boolean(net_equals(call->runtime, call->in[0], wrap(call->in[1], false)));
+    return net_boolean(net_equals(call->runtime, wrap(call->in[0], false),
+                                  wrap(call->in[1], false)) == call->target->variant);
 }
 
 NetValue net_give_token(NetCall *call, const NetValue *found, int error) {
@@ -126,6 +127,7 @@ NetValue net_clone_container(NetCall *call) {
 
 #define HELD                                                                                       \
     (NUMBERS | ONLY(BOOLEAN) | ONLY(STRING) | ONLY(LIST) | ONLY(DICTIONARY) | ONLY(DATA_ERROR))
+#define COMPARED (HELD & ~ONLY(BOOLEAN))
 
 const NetRow net_token_rows[] = {
     {"static T ctor(N)", create, 0, HELD | ONLY(OBJECT)},
@@ -152,7 +154,11 @@ const NetRow net_token_rows[] = {
     {"Boolean get_IsNull()", is_null},
     {"Boolean get_IsEmpty()", is_empty},
     {"Boolean get_IsNumber()", is_number},
-    {"Boolean Equals(N)", equals_value, 0, HELD | ONLY(TOKEN)},
+    {"Boolean Equals(N)", equals_value, true, HELD | ONLY(TOKEN)},
+    {"static Boolean op_Equality(T*, N*)", equals_value, true, COMPARED | ONLY(TOKEN)},
+    {"static Boolean op_Equality(N*, T*)", equals_value, true, COMPARED},
+    {"static Boolean op_Inequality(T*, N*)", equals_value, false, COMPARED | ONLY(TOKEN)},
+    {"static Boolean op_Inequality(N*, T*)", equals_value, false, COMPARED},
     {"Int32 CompareTo(N)", net_compare_extern, 0, ONLY(TOKEN) | ONLY(OBJECT)},
     {NULL},
 };

@@ -6,8 +6,9 @@
 
 #define UNARY_FUNCTIONS(X)                                                                         \
     X(acos)                                                                                        \
-    X(asin) X(atan) X(ceil) X(cos) X(cosh) X(exp) X(floor) X(log) X(log10) X(nearbyint) X(sin)     \
-        X(sinh) X(sqrt) X(tan) X(tanh) X(trunc)
+    X(asin)                                                                                        \
+    X(atan) X(ceil) X(cos) X(cosh) X(exp) X(floor) X(log) X(log10) X(nearbyint) X(sin) X(sinh)     \
+        X(sqrt) X(tan) X(tanh) X(trunc)
 #define AS_ENUMERATOR(function) USE_##function,
 enum { UNARY_FUNCTIONS(AS_ENUMERATOR) };
 
@@ -202,6 +203,10 @@ static float move_towards(float from, float to, float most) {
     X(InverseLerp, "Single, Single, Single",                                                       \
       first != second ? clamp_to((third - first) / (second - first), 1) : 0)                       \
     X(SmoothStep, "Single, Single, Single", smooth_step(first, second, clamp_to(third, 1)))        \
+    X(MoveTowardsAngle, "Single, Single, Single",                                                  \
+      fabsf(delta_angle(first, second)) < third                                                    \
+          ? second                                                                                 \
+          : move_towards(first, first + delta_angle(first, second), third))                        \
     X(MoveTowards, "Single, Single, Single", move_towards(first, second, third))
 #define AS_FORMULA(name, parameters, result) FORMULA_##name,
 typedef enum { SINGLE_FORMULAS(AS_FORMULA) } Formula;

@@ -49,8 +49,8 @@ static bool set_has(NetTypeSet set, NetType type) {
 }
 
 static Text next_word(const char **at) {
-    *at += strspn(*at, " (),?&");
-    Text word = {*at, strcspn(*at, " (),?&")};
+    *at += strspn(*at, " (),?&*");
+    Text word = {*at, strcspn(*at, " (),?&*")};
     *at += word.length;
     return word;
 }
@@ -83,7 +83,7 @@ static void add_extern(Expansion *expansion, NetExtern entry) {
     buffer_append(&signature, entry.name);
     for (uint32_t index = entry.has_instance; index < entry.input_count; index++) {
         append_type(&signature, index == entry.has_instance ? "__" : "_", entry.inputs[index]);
-        buffer_append_string(&signature, index == entry.out_parameter ? "Ref" : "");
+        buffer_append_string(&signature, entry.by_reference >> index & 1 ? "Ref" : "");
     }
     bool empty_field = entry.input_count == 0 && text_is(entry.name, "ctor");
     append_type(&signature, empty_field ? "____" : "__", entry.result);
@@ -110,6 +110,7 @@ static void expand_row(Expansion *expansion, const NetRow *row, NetType each) {
             add_extern(expansion, entry);
         }
         assert(entry.input_count < NET_MOST_INPUTS);
+        entry.by_reference |= (*at == '&' || *at == '*' ? 1U : 0U) << entry.input_count;
         entry.out_parameter = *at == '&' ? entry.input_count : entry.out_parameter;
         entry.inputs[entry.input_count++] = type_of_word(word, expansion->owner, each);
     }

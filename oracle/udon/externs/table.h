@@ -5,7 +5,7 @@
  *   T       the owner; P is T promoted to at least Int32, and E is the element of an array T
  *   N       each of the row's `types`; in a row with no N, `types` restricts the owner
  *   Type?   the list of parameters may end before this one
- *   Type&   an `out` parameter */
+ *   Type&   an `out` parameter; Type* is passed by reference too, but only read */
 #pragma once
 
 #include "oracle/udon/emulator.h"
@@ -31,6 +31,7 @@ struct NetExtern {
     uint32_t input_count;
     uint32_t out_parameter; /* an index into the inputs, or NO_ID */
     NetType inputs[NET_MOST_INPUTS];
+    uint32_t by_reference; /* a bit for each input */
     NetType result;
     bool has_instance;
     uint32_t id; /* dense */
