@@ -253,6 +253,8 @@ static void expand_parts(Generator *generator, const Node *pattern, Node *node) 
     case NODE_STRING:
     case NODE_MAP_ENTRY:
     case NODE_TYPE_PATTERN:
+    case NODE_METHOD_CALL:
+    case NODE_FIELD:
         node->name = copy_name(generator, pattern->name);
         expand_children(generator, pattern, node);
         break;
