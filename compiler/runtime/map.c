@@ -28,20 +28,28 @@ static inline uint32_t map_home(const Map *map, uint32_t hash) {
     return (uint32_t)((uint64_t)hash * map->capacity >> 32);
 }
 
-/* NULL when the key is missing. */
-static inline __attribute__((always_inline)) MapEntry *map_find(const Map *map, MapKey key) {
+static inline bool is_same_key(const MapKey *held, MapKey key) {
+    return held->integer == key.integer && held->kind == key.kind;
+}
+
+/* NULL when the key is missing. A key is often read and then written, so the last hit is tried
+ * first. */
+static inline __attribute__((always_inline)) MapEntry *map_find(Map *map, MapKey key) {
     if (!map->count) {
         return NULL;
     }
+    if (is_same_key(&map->entries[map->header.last_found].key, key)) {
+        return &map->entries[map->header.last_found];
+    }
     for (uint32_t index = map_home(map, key.hash);; index = (index + 1) & (map->capacity - 1)) {
-        MapEntry *entry = &map->entries[index];
-        if (entry->key.kind == key.kind &&
-            (entry->key.integer == key.integer ||
-             (key.kind == KIND_STRING && entry->key.hash == key.hash &&
-              string_equals(entry->key.string, key.string)))) {
-            return entry;
+        const MapKey *held = &map->entries[index].key;
+        if (is_same_key(held, key) ||
+            (key.kind == KIND_STRING && held->hash == key.hash && held->kind == KIND_STRING &&
+             string_equals(held->string, key.string))) {
+            map->header.last_found = index;
+            return &map->entries[index];
         }
-        if (entry->key.kind == KIND_NULL) {
+        if (held->kind == KIND_NULL) {
             return NULL;
         }
     }
@@ -85,7 +93,7 @@ static inline MapKey map_key(Runtime *runtime, Value scalar) {
     return key_from_text(runtime, scalar);
 }
 
-const Value *map_lookup(Runtime *runtime, const Map *map, Value key) {
+const Value *map_lookup(Runtime *runtime, Map *map, Value key) {
     const MapEntry *entry = map_find(map, map_key(runtime, key));
     return entry ? &entry->value : NULL;
 }
@@ -157,6 +165,7 @@ void map_remove(Runtime *runtime, Map *map, Value key) {
 void map_clear(Runtime *runtime, Map *map) {
     heap_release(&runtime->heap, map->entries, map->capacity * sizeof(MapEntry));
     *map = (Map){.header = map->header};
+    map->header.last_found = 0;
 }
 
 static int compare_strings(const void *left, const void *right) {
@@ -164,7 +173,7 @@ static int compare_strings(const void *left, const void *right) {
                         runtime_string_text(*(const Value *)right));
 }
 
-Array *map_list(Runtime *runtime, const Map *map, bool of_values) {
+Array *map_list(Runtime *runtime, Map *map, bool of_values) {
     Array *list = array_new_within_budget(runtime, map->count);
     if (!list) {
         return NULL;

@@ -7,15 +7,15 @@
 #include "compiler/runtime/strings.h"
 
 /* NULL when the key is missing. */
-const Value *map_lookup(Runtime *runtime, const Map *map, Value key);
+const Value *map_lookup(Runtime *runtime, Map *map, Value key);
 /* Covers the key with a barrier, but not the value. False when it has stopped the run. */
 bool map_set(Runtime *runtime, Map *map, Value key, Value value);
 void map_remove(Runtime *runtime, Map *map, Value key);
 void map_clear(Runtime *runtime, Map *map);
 /* A new Array of the keys in string order, or of their values. NULL when it has stopped the run. */
-Array *map_list(Runtime *runtime, const Map *map, bool of_values);
+Array *map_list(Runtime *runtime, Map *map, bool of_values);
 
-static inline Value map_get(Runtime *runtime, const Map *map, Value key) {
+static inline Value map_get(Runtime *runtime, Map *map, Value key) {
     const Value *found = map_lookup(runtime, map, key);
     return found ? *found : value_null();
 }

@@ -25,9 +25,10 @@ struct Object {
     uint8_t age;   /* an Age */
     uint16_t size; /* of the object itself, without the blocks that it owns */
     union {
-        uint32_t hash;      /* a String's; 0 until it is needed */
-        uint32_t box_id;    /* an instance's */
-        bool being_written; /* an Array whose text is being made */
+        uint32_t hash;       /* a String's; 0 until it is needed */
+        uint32_t box_id;     /* an instance's */
+        uint32_t last_found; /* the entry of a Map that was last looked up */
+        bool being_written;  /* an Array whose text is being made */
     };
 };
 

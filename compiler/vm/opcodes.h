@@ -69,8 +69,8 @@ enum { FORM_CONSTANT = 1, FORM_INT = 2, FORM_FLOAT = 4, FORM_REAL_CONSTANT = 5 }
     X(CHAR_AT, "abc")                                                                              \
     X(SUBSTRING, "abcd")                                                                           \
     X(INDEX_OF, "abc")                                                                             \
-    X(SCAN, "a")                                                                                   \
-    X(ACCUMULATE, "a")
+    X(SCAN, "abcd")                                                                                \
+    X(ACCUMULATE, "abcd")
 
 #define AS_ENUMERATOR(name, fields) OP_##name,
 typedef enum { OPCODES(AS_ENUMERATOR) OPCODE_COUNT } Opcode;

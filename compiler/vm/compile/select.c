@@ -62,6 +62,13 @@ static Choice select_arithmetic(const MirFunction *function, Operator operation,
     bool has_float_forms = operation <= OPERATOR_DIVIDE;
     if (is_constant(function, right, KIND_INT)) {
         int64_t integer = mir_constant(function, right)->integer;
+        if (operation == OPERATOR_SUBTRACT) {
+            /* As an addition, which is in more fused pairs. */
+            Choice choice = choose(int_opcode - OP_SUBTRACT + OP_ADD_K, &left, 1);
+            choice.fields =
+                (Instruction){.c = KIND_INT, .integer = (int64_t)(0 - (uint64_t)integer)};
+            return choice;
+        }
         if (operation != OPERATOR_DIVIDE && operation != OPERATOR_REMAINDER) {
             return choose_with_constant(int_opcode + FORM_CONSTANT, left, right);
         }
@@ -207,9 +214,9 @@ static Choice select_box_call(const Compiler *compiler, const MirInstruction *ca
         return choose(OP_SET, call->operands, 3);
     case SELECTOR_SCAN_FORWARD:
     case SELECTOR_SCAN_BACKWARD:
-        return choose(OP_SCAN, NULL, 0);
     case SELECTOR_ACCUMULATE:
-        return choose(OP_ACCUMULATE, NULL, 0);
+        return choose(call->operation == SELECTOR_ACCUMULATE ? OP_ACCUMULATE : OP_SCAN,
+                      (MirValueId[]){call->operands[0], call->operands[2], call->operands[3]}, 3);
     default:
         return choose(OP_GENERIC, NULL, 0);
     }

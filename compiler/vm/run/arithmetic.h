@@ -62,35 +62,34 @@ FAST_PATH Go on_integer_constant(const Cursor *cursor, Operator operation, int64
     return set_wrapped(cursor, operation == OPERATOR_DIVIDE ? quotient : left - quotient * pc->d);
 }
 
-/* `+` with a String on one side. */
-FAST_PATH Go join_values(const Cursor *cursor, Value left, Value right) {
-    if (left.kind == KIND_NULL || right.kind == KIND_NULL) {
-        return GO_SLOW;
+/* `+` on anything but two Ints or two Floats. */
+SIDE_PATH Go add_mixed(Runtime *runtime, const Value *left, const Value *right, Value *result) {
+    if (left->kind == KIND_STRING || right->kind == KIND_STRING) {
+        return left->kind == KIND_NULL || right->kind == KIND_NULL
+                   ? GO_SLOW
+                   : next_unless_stopped(join_texts(runtime, *left, *right, result));
     }
-    return next_unless_stopped(
-        join_texts(cursor->runtime, left, right, register_at(cursor, cursor->pc->a)));
+    if (left->kind == KIND_FLOAT && right->kind == KIND_INT) {
+        return store_result(result, value_float(left->real + (double)right->integer));
+    }
+    return left->kind == KIND_INT && right->kind == KIND_FLOAT
+               ? store_result(result, value_float((double)left->integer + right->real))
+               : GO_SLOW;
 }
 
 FAST_PATH Go on_any(const Cursor *cursor, Operator operation) {
     const Value *left = operand_b(cursor);
     const Value *right = operand_c(cursor);
-    if (LIKELY(left->kind == KIND_INT && right->kind == KIND_INT)) {
-        return on_integers(cursor, operation, left->integer, right->integer);
+    if (LIKELY(left->kind == right->kind)) {
+        if (USUALLY(left->kind == KIND_INT)) {
+            return on_integers(cursor, operation, left->integer, right->integer);
+        }
+        if (LIKELY(left->kind == KIND_FLOAT)) {
+            return on_floats(cursor, operation, left->real, right->real);
+        }
     }
-    if (LIKELY(left->kind == KIND_FLOAT && right->kind == KIND_FLOAT)) {
-        return on_floats(cursor, operation, left->real, right->real);
-    }
-    if (operation != OPERATOR_ADD) {
-        return GO_SLOW;
-    }
-    if (left->kind == KIND_STRING || right->kind == KIND_STRING) {
-        return join_values(cursor, *left, *right);
-    }
-    if (left->kind == KIND_FLOAT && right->kind == KIND_INT) {
-        return on_floats(cursor, operation, left->real, (double)right->integer);
-    }
-    return left->kind == KIND_INT && right->kind == KIND_FLOAT
-               ? on_floats(cursor, operation, (double)left->integer, right->real)
+    return operation == OPERATOR_ADD
+               ? after_side_path(add_mixed(cursor->runtime, left, right, operand_a(cursor)))
                : GO_SLOW;
 }
 
@@ -141,5 +140,9 @@ INTEGER_FAST_PATHS(SHIFT_LEFT)
 INTEGER_FAST_PATHS(SHIFT_RIGHT)
 
 FAST_PATH Go do_JOIN_K(Cursor *cursor) {
-    return join_values(cursor, *operand_b(cursor), value_object(KIND_STRING, cursor->pc->object));
+    Value left = *operand_b(cursor);
+    Value right = value_object(KIND_STRING, cursor->pc->object);
+    return UNLIKELY(left.kind == KIND_NULL)
+               ? GO_SLOW
+               : next_unless_stopped(join_texts(cursor->runtime, left, right, operand_a(cursor)));
 }

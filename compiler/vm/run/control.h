@@ -49,7 +49,7 @@ FAST_PATH Go do_CAST(Cursor *cursor) {
     return LIKELY(has_tested_type(cursor)) ? do_MOVE(cursor) : GO_SLOW;
 }
 
-FAST_PATH int string_order(Runtime *runtime, const String *left, const String *right) {
+SIDE_PATH int string_order(Runtime *runtime, const String *left, const String *right) {
     if (left->size && right->size && *left->bytes != *right->bytes) {
         return (uint8_t)*left->bytes - (uint8_t)*right->bytes;
     }
@@ -61,11 +61,14 @@ FAST_PATH Go test_order(Cursor *cursor, bool or_equal) {
     const Value *low = operand_b(cursor);
     const Value *high = operand_c(cursor);
     bool holds;
-    if (LIKELY(low->kind == KIND_INT && high->kind == KIND_INT)) {
+    if (UNLIKELY(low->kind != high->kind)) {
+        return GO_SLOW;
+    }
+    if (LIKELY(low->kind == KIND_INT)) {
         holds = or_equal ? low->integer <= high->integer : low->integer < high->integer;
-    } else if (low->kind == KIND_FLOAT && high->kind == KIND_FLOAT) {
+    } else if (low->kind == KIND_FLOAT) {
         holds = or_equal ? low->real <= high->real : low->real < high->real;
-    } else if (low->kind == KIND_STRING && high->kind == KIND_STRING) {
+    } else if (low->kind == KIND_STRING) {
         holds = string_order(cursor->runtime, as_string(*low), as_string(*high)) < (int)or_equal;
     } else {
         return GO_SLOW;
@@ -97,6 +100,10 @@ FAST_PATH Go do_IF_EQUAL_INT(Cursor *cursor) {
     return end_test(cursor, operand_b(cursor)->integer == operand_c(cursor)->integer);
 }
 
+SIDE_PATH bool strings_match(const String *left, const String *right) {
+    return string_equals(left, right);
+}
+
 FAST_PATH Go do_IF_EQUAL(Cursor *cursor) {
     const Value *left = operand_b(cursor);
     const Value *right = operand_c(cursor);
@@ -107,7 +114,8 @@ FAST_PATH Go do_IF_EQUAL(Cursor *cursor) {
         }
         holds = false;
     } else if (left->kind == KIND_STRING) {
-        holds = string_equals(as_string(*left), as_string(*right));
+        holds = left->object == right->object ||
+                (as_string(*left)->size > 1 && strings_match(as_string(*left), as_string(*right)));
     } else if (UNLIKELY(left->kind == KIND_FLOAT)) {
         holds = left->real == right->real;
     } else {
@@ -142,7 +150,7 @@ FAST_PATH Go do_CHECK_DEPTH(Cursor *cursor) {
 FAST_PATH Go do_CALL(Cursor *cursor) {
     Instruction *call = cursor->pc;
     Value *frame = register_at(cursor, call->b);
-    if (UNLIKELY(is_too_deep(cursor) || frame > cursor->machine->limit)) {
+    if (UNLIKELY(is_too_deep(cursor)) || UNLIKELY(frame > cursor->machine->limit)) {
         return GO_SLOW;
     }
     uint32_t caller_depth = cursor->depth;

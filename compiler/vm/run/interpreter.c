@@ -10,6 +10,8 @@
 #include "compiler/vm/run/arithmetic.h"
 #include "compiler/vm/run/control.h"
 #include "compiler/vm/run/objects.h"
+#include "compiler/vm/run/pairs.h"
+#include "compiler/vm/run/scans.h"
 
 #define DISPATCH goto *cursor.pc->handler
 
@@ -32,19 +34,40 @@
 #define AS_ADDRESS(name, fields) &&handle_##name,
 #define AS_HANDLER(name, fields) handle_##name : PERFORM(name) DISPATCH;
 
+#define AS_PAIR_ADDRESS(first, second) &&handle_##first##_then_##second,
+#define AS_PAIR_HANDLER(first, second)                                                             \
+    handle_##first##_then_##second : PERFORM(first) PERFORM(second) DISPATCH;
+
+/* The handlers of the pairs follow those of the opcodes. */
+#define AS_PAIR_ENUMERATOR(first, second) PAIR_##first##_THEN_##second,
+enum { BEFORE_PAIRS = OPCODE_COUNT - 1, PAIRS(AS_PAIR_ENUMERATOR) };
+
+static uint32_t handler_number(Opcode opcode, Opcode next) {
+#define AS_ENTRY(first, second) [OP_##first][OP_##second] = PAIR_##first##_THEN_##second,
+    static const uint16_t pairs[OPCODE_COUNT][OPCODE_COUNT] = {PAIRS(AS_ENTRY)};
+#undef AS_ENTRY
+    uint32_t pair = pairs[opcode][next];
+    pair = pair ? pair : pairs[checked_form(opcode)][checked_form(next)];
+    return pair ? pair : opcode;
+}
+
 static void thread_code(Bytecode *bytecode, const void *const *handlers) {
-    for (uint32_t index = 0; index < bytecode->code.count; index++) {
-        bytecode->code.items[index].handler = handlers[bytecode->sites.items[index].opcode];
+    Opcode next = OP_GENERIC;
+    for (uint32_t index = bytecode->code.count; index-- > 0;) {
+        Opcode opcode = bytecode->sites.items[index].opcode;
+        bytecode->code.items[index].handler = handlers[handler_number(opcode, next)];
+        next = opcode;
     }
 }
 
 const Instruction *machine_interpret(Cursor start) {
-    static const void *const handlers[] = {OPCODES(AS_ADDRESS)};
+    static const void *const handlers[] = {OPCODES(AS_ADDRESS) PAIRS(AS_PAIR_ADDRESS)};
     thread_code(start.machine->bytecode, handlers);
     /* Only `start` has its address taken, so that this copy can stay in registers. */
     Cursor cursor = start;
     DISPATCH;
     OPCODES(AS_HANDLER)
+    PAIRS(AS_PAIR_HANDLER)
 
 safepoint:
     if (!machine_reach_safepoint(cursor.machine, cursor.frame)) {

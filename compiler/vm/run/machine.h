@@ -8,6 +8,11 @@
 
 #define FAST_PATH static inline __attribute__((always_inline))
 
+/* Weaker than LIKELY: the other case is still worth good code. */
+#define USUALLY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.7)
+/* For a less common case, which every handler that holds the fast path then shares. */
+#define SIDE_PATH static __attribute__((noinline, unused))
+
 /* The slot before a frame. To the collector it is a null. */
 typedef struct __attribute__((may_alias)) {
     Instruction *call; /* NULL in the first frame */
@@ -62,11 +67,12 @@ bool machine_extend_stack(Cursor *cursor, int32_t offset);
 void machine_cache_field(const Machine *machine, Instruction *access, Instance *instance);
 bool machine_cache_method(const Machine *machine, Instruction *call, uint32_t box_id);
 
-int64_t machine_scan(const Machine *machine, const Value *frame, const Origin *origin);
-Value machine_accumulate(const Machine *machine, const Value *frame, const Origin *origin);
-
 FAST_PATH Value *register_at(const Cursor *cursor, int32_t offset) {
     return (Value *)((char *)cursor->frame + offset);
+}
+
+FAST_PATH Value *operand_a(const Cursor *cursor) {
+    return register_at(cursor, cursor->pc->a);
 }
 
 FAST_PATH const Value *operand_b(const Cursor *cursor) {
@@ -77,6 +83,10 @@ FAST_PATH const Value *operand_c(const Cursor *cursor) {
     return register_at(cursor, cursor->pc->c);
 }
 
+FAST_PATH const Value *operand_d(const Cursor *cursor) {
+    return register_at(cursor, cursor->pc->d);
+}
+
 FAST_PATH const Value *origin_operand(const Machine *machine, const Value *frame,
                                       const Origin *origin, uint32_t index) {
     Location location = origin->mir.operands[index];
@@ -84,10 +94,19 @@ FAST_PATH const Value *origin_operand(const Machine *machine, const Value *frame
                                         : &frame[location];
 }
 
+FAST_PATH Go store_result(Value *result, Value value) {
+    value_store(result, value);
+    return GO_NEXT;
+}
+
 /* The fast paths' usual ending. */
 FAST_PATH Go set_result(const Cursor *cursor, Value value) {
-    value_store(register_at(cursor, cursor->pc->a), value);
-    return GO_NEXT;
+    return store_result(operand_a(cursor), value);
+}
+
+/* Tells the compiler what a side path can give, so that it drops the handler's other exits. */
+FAST_PATH Go after_side_path(Go go) {
+    return LIKELY(go == GO_NEXT) ? GO_NEXT : go == GO_SLOW ? GO_SLOW : GO_STOP;
 }
 
 FAST_PATH Go next_unless_stopped(bool going) {

@@ -14,7 +14,7 @@ FAST_PATH Go do_BARRIER(Cursor *cursor) {
 
 /* What a store stores, after the barrier if MIR asked for one. The holder is on the heap. */
 FAST_PATH Value stored_value(const Cursor *cursor) {
-    const Value *value = register_at(cursor, cursor->pc->a);
+    const Value *value = operand_a(cursor);
     if (kind_is_on_heap(value->kind) && cursor->pc->d) {
         write_barrier(cursor->runtime, operand_b(cursor)->object, value->object);
     }
@@ -57,17 +57,17 @@ FAST_PATH Go do_SET_FIELD(Cursor *cursor) {
         return GO_SLOW;
     }
     Value *slot = field_slot(cursor);
-    value_store(slot, stored_value(cursor));
-    return GO_NEXT;
+    return store_result(slot, stored_value(cursor));
 }
 
-FAST_PATH bool is_map_access(const Cursor *cursor) {
-    return operand_b(cursor)->kind == KIND_MAP && kinds_hold(KINDS_SCALAR, operand_c(cursor)->kind);
+FAST_PATH bool is_map_access(const Value *holder, const Value *key) {
+    return holder->kind == KIND_MAP && kinds_hold(KINDS_SCALAR, key->kind);
 }
 
-FAST_PATH bool is_array_access(const Cursor *cursor) {
-    return operand_b(cursor)->kind == KIND_ARRAY && operand_c(cursor)->kind == KIND_INT;
-}
+/* A macro, because GCC loses such hints when it inlines a function that gives their result. */
+#define IS_INDEXED(cursor, holder_kind)                                                            \
+    (LIKELY(operand_b(cursor)->kind == (holder_kind)) &&                                           \
+     LIKELY(operand_c(cursor)->kind == KIND_INT))
 
 FAST_PATH Go get_element(const Cursor *cursor, int64_t index) {
     const Array *array = as_array(*operand_b(cursor));
@@ -75,16 +75,18 @@ FAST_PATH Go get_element(const Cursor *cursor, int64_t index) {
                                                   : set_result(cursor, value_null());
 }
 
-FAST_PATH Go get_from_map(const Cursor *cursor, Value key) {
-    const Value *found = map_lookup(cursor->runtime, as_map(*operand_b(cursor)), key);
-    return set_result(cursor, found ? *found : value_null());
+SIDE_PATH Go get_from_map(Runtime *runtime, const Value *holder, const Value *key, Value *result) {
+    return is_map_access(holder, key)
+               ? store_result(result, map_get(runtime, as_map(*holder), *key))
+               : GO_SLOW;
 }
 
 FAST_PATH Go do_GET(Cursor *cursor) {
-    if (LIKELY(is_array_access(cursor))) {
+    if (IS_INDEXED(cursor, KIND_ARRAY)) {
         return get_element(cursor, operand_c(cursor)->integer);
     }
-    return is_map_access(cursor) ? get_from_map(cursor, *operand_c(cursor)) : GO_SLOW;
+    return after_side_path(
+        get_from_map(cursor->runtime, operand_b(cursor), operand_c(cursor), operand_a(cursor)));
 }
 
 FAST_PATH Go do_GET_K(Cursor *cursor) {
@@ -92,22 +94,33 @@ FAST_PATH Go do_GET_K(Cursor *cursor) {
                                                          : GO_SLOW;
 }
 
+SIDE_PATH Go set_or_add(Runtime *runtime, const Value *holder, const Value *key, const Value *value,
+                        bool has_barrier) {
+    if (has_barrier) {
+        barrier_on_values(runtime, *holder, *value);
+    }
+    if (is_map_access(holder, key)) {
+        return next_unless_stopped(map_set(runtime, as_map(*holder), *key, *value));
+    }
+    bool appends = holder->kind == KIND_ARRAY && key->kind == KIND_INT &&
+                   key->integer == as_array(*holder)->count;
+    return appends ? next_unless_stopped(array_push(runtime, as_array(*holder), *value)) : GO_SLOW;
+}
+
 FAST_PATH Go do_SET(Cursor *cursor) {
-    Value holder = *operand_b(cursor);
+    const Value *holder = operand_b(cursor);
     const Value *index = operand_c(cursor);
-    if (LIKELY(is_array_access(cursor) && (uint64_t)index->integer < as_array(holder)->count)) {
-        value_store(&as_array(holder)->items[index->integer], stored_value(cursor));
-        return GO_NEXT;
+    if (IS_INDEXED(cursor, KIND_ARRAY) &&
+        LIKELY((uint64_t)index->integer < as_array(*holder)->count)) {
+        Value *element = &as_array(*holder)->items[index->integer];
+        return store_result(element, stored_value(cursor));
     }
-    if (!is_map_access(cursor)) {
-        return GO_SLOW;
-    }
-    return next_unless_stopped(
-        map_set(cursor->runtime, as_map(holder), *index, stored_value(cursor)));
+    return after_side_path(
+        set_or_add(cursor->runtime, holder, index, operand_a(cursor), cursor->pc->d));
 }
 
 FAST_PATH Go do_HAS(Cursor *cursor) {
-    if (UNLIKELY(!is_map_access(cursor))) {
+    if (UNLIKELY(!is_map_access(operand_b(cursor), operand_c(cursor)))) {
         return GO_SLOW;
     }
     const Value *found =
@@ -141,14 +154,11 @@ FAST_PATH Go do_LENGTH(Cursor *cursor) {
                                      : GO_SLOW;
 }
 
-FAST_PATH bool is_string_access(const Cursor *cursor) {
-    return operand_b(cursor)->kind == KIND_STRING && operand_c(cursor)->kind == KIND_INT;
-}
-
 FAST_PATH Go slice_string(const Cursor *cursor, uint64_t end) {
     String *string = as_string(*operand_b(cursor));
     uint64_t start = (uint64_t)operand_c(cursor)->integer;
-    if (LIKELY(end == start + 1 && start < string->length && string_is_ascii(string))) {
+    if (LIKELY(end == start + 1) && LIKELY(start < string->length) &&
+        LIKELY(string_is_ascii(string))) {
         return set_result(
             cursor, value_string(&cursor->runtime->characters[(uint8_t)string->bytes[start]]));
     }
@@ -157,14 +167,14 @@ FAST_PATH Go slice_string(const Cursor *cursor, uint64_t end) {
 }
 
 FAST_PATH Go do_CHAR_AT(Cursor *cursor) {
-    return LIKELY(is_string_access(cursor))
+    return IS_INDEXED(cursor, KIND_STRING)
                ? slice_string(cursor, (uint64_t)operand_c(cursor)->integer + 1)
                : GO_SLOW;
 }
 
 FAST_PATH Go do_SUBSTRING(Cursor *cursor) {
-    const Value *end = register_at(cursor, cursor->pc->d);
-    return LIKELY(is_string_access(cursor) && end->kind == KIND_INT)
+    const Value *end = operand_d(cursor);
+    return IS_INDEXED(cursor, KIND_STRING) && LIKELY(end->kind == KIND_INT)
                ? slice_string(cursor, (uint64_t)end->integer)
                : GO_SLOW;
 }
@@ -177,14 +187,4 @@ FAST_PATH Go do_INDEX_OF(Cursor *cursor) {
     Text part = string_text(as_string(*operand_c(cursor)));
     return set_result(
         cursor, value_int(string_find(cursor->runtime, as_string(*operand_b(cursor)), part, 0)));
-}
-
-FAST_PATH Go do_SCAN(Cursor *cursor) {
-    return set_result(cursor,
-                      value_int(machine_scan(cursor->machine, cursor->frame, cursor->pc->origin)));
-}
-
-FAST_PATH Go do_ACCUMULATE(Cursor *cursor) {
-    return set_result(cursor,
-                      machine_accumulate(cursor->machine, cursor->frame, cursor->pc->origin));
 }

@@ -1,7 +1,5 @@
-/* The scans that stand for loops of a recognised shape. mir.h defines them. They allocate nothing,
- * and add the characters that they pass to the steps, which the next safepoint tests. */
-#include "compiler/runtime/strings.h"
-#include "compiler/vm/run/machine.h"
+/* The scans in full: text in any script, and sets that are not constant. */
+#include "compiler/vm/run/scans.h"
 
 typedef struct {
     Runtime *runtime;
@@ -75,12 +73,7 @@ Value machine_accumulate(const Machine *machine, const Value *frame, const Origi
     uint32_t end = clamp_position(scan.limit, scan.text->length);
     scan.runtime->steps += position < end ? end - position : 0;
     for (const char *bytes = bytes_at(&scan, position); position < end; position++) {
-        int64_t digit = position_in_set(&scan, bytes);
-        if (total.kind == KIND_INT) {
-            total.integer = (int64_t)((uint64_t)total.integer * base->integer + digit);
-        } else {
-            total.real = total.real * base->real + (double)digit;
-        }
+        add_digit(&total, base, position_in_set(&scan, bytes));
         bytes += string_is_ascii(scan.text) ? 1 : code_point_size(*bytes);
     }
     return total;
