@@ -90,8 +90,8 @@ void emit_macro(Emitter *emitter, const char *name, const SlotId *arguments, Slo
                 otherwise);
 }
 
-void emit_jump_and_return(Emitter *emitter, StepKind kind, uint32_t target, const Operand *operands,
-                          uint32_t count, Span span) {
+void emit_jump_and_return(Emitter *emitter, UasmStepKind kind, uint32_t target,
+                          const Operand *operands, uint32_t count, Span span) {
     LabelId back = code_new_label(emitter->code);
     ProgramCode *program = &emitter->program;
     Span last = program->places.count ? VECTOR_LAST(&program->places).span : (Span){UINT32_MAX};

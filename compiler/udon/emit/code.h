@@ -36,10 +36,10 @@ typedef enum {
     STEP_COPY,
     STEP_POP,
     STEP_HALT,
-} StepKind;
+} UasmStepKind;
 
 typedef struct {
-    uint8_t kind; /* a StepKind */
+    uint8_t kind; /* a UasmStepKind */
     bool is_hole; /* in a macro: the operand is an index into the arguments of its expansion */
     uint32_t operand;
 } Step;
@@ -64,7 +64,7 @@ static inline bool step_names_label(Step step) {
     return step.kind >= STEP_JUMP && step.kind <= STEP_LABEL;
 }
 
-static inline void code_add(Code *code, StepKind kind, uint32_t operand) {
+static inline void code_add(Code *code, UasmStepKind kind, uint32_t operand) {
     VECTOR_PUSH(code->arena, &code->steps,
                 (Step){(uint8_t)kind, (operand & HOLE_BIT) != 0, operand & ~HOLE_BIT});
 }

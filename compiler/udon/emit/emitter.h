@@ -75,8 +75,8 @@ const Meaning *library_name(const Emitter *emitter, const char *name);
 void emit_macro(Emitter *emitter, const char *name, const SlotId *arguments, SlotId result,
                 LabelId otherwise);
 /* Calls what `kind` and `target` name, a label or an entry. Its errors are reported at `span`. */
-void emit_jump_and_return(Emitter *emitter, StepKind kind, uint32_t target, const Operand *operands,
-                          uint32_t count, Span span);
+void emit_jump_and_return(Emitter *emitter, UasmStepKind kind, uint32_t target,
+                          const Operand *operands, uint32_t count, Span span);
 /* The Call or the method call that computes `value`, into the library's `result`. */
 void emit_user_call(Emitter *emitter, MirValueId value, const Operand *operands);
 /* NULL unless a built-in method has this name and takes this many operands. */
