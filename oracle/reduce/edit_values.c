@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/syntax/parser.h"
+#include "compiler/syntax/resolve.h"
 #include "oracle/reduce/edit.h"
 #include "oracle/reference/reference.h"
 
@@ -133,11 +134,16 @@ EditResult replace_with_value(const Draft *draft, const Site *site, uint32_t var
     site_replace(site, make_probe(draft, site->node));
     Output output = {.buffer = {.arena = &draft->compilation->arena}, .limit = PROBE_OUTPUT};
     RunRequest request = {.budget = {steps, PROBE_MEMORY, PROBE_OUTPUT}, .output = &output};
-    RunResult run = reference_run(draft->runtime, draft->compilation, draft->sites->node, &request);
+    /* Not all that stands as a receiver is a value: `env`, or an unknown box. */
+    bool ended =
+        resolve_program(draft->compilation, draft->sites->node) &&
+        reference_run(draft->runtime, draft->compilation, draft->sites->node, &request).ending ==
+            RUN_EXITED;
+    draft->compilation->error = (Diagnostic){0};
     site_replace(site, site->node);
     Text printed = buffer_text(&output.buffer);
     const char *mark = memmem(printed.bytes, printed.length, PROBE_MARK, strlen(PROBE_MARK));
-    if (!mark || run.ending != RUN_EXITED) {
+    if (!mark || !ended) {
         return EDIT_DONE;
     }
     size_t kind_at = (size_t)(mark - printed.bytes) + strlen(PROBE_MARK);

@@ -1,0 +1,77 @@
+#include "oracle/reduce/reducer.h"
+
+#include "compiler/syntax/parser.h"
+#include "compiler/syntax/printer.h"
+#include "compiler/syntax/resolve.h"
+#include "fuzz/generator/test_case.h"
+#include "tests/unit/testing.h"
+
+enum { PROGRAMS = 25, MOST_TESTS = 400 };
+
+typedef struct {
+    Random random;
+    uint32_t tests;
+    Compilation parsing;
+} Fickle;
+
+/* Accepting at random makes every kind of edit meet every kind of tree. */
+static CandidateVerdict accept_at_random(void *context, const Candidate *candidate) {
+    Fickle *fickle = context;
+    compilation_reset(&fickle->parsing);
+    Node *tree = parse_program(&fickle->parsing, TEXT(""), candidate->source);
+    if (!tree || !resolve_program(&fickle->parsing, tree)) {
+        fail_msg("%s:\n%s", fickle->parsing.error.message.bytes, candidate->source.bytes);
+    }
+    if (++fickle->tests > MOST_TESTS) {
+        return CANDIDATE_STOP;
+    }
+    return random_below(&fickle->random, 30) == 0 ? CANDIDATE_INTERESTING : CANDIDATE_DULL;
+}
+
+TEST(every_candidate_compiles) {
+    Fickle fickle = {0};
+    for (uint64_t index = 0; index < PROGRAMS; index++) {
+        Compilation compilation = {0};
+        Choices choices = choices_for_program(11, index);
+        TestCase test_case = generate_test_case(&compilation, &choices, &(GeneratorOptions){0});
+        fickle.tests = 0;
+        if (test_case.tree) {
+            reduce_tree(&compilation, test_case.tree,
+                        &(Reduction){accept_at_random, &fickle, .valid_only = true,
+                                     .evaluation_steps = 10000});
+        }
+        compilation_destroy(&compilation);
+    }
+    compilation_destroy(&fickle.parsing);
+}
+
+static CandidateVerdict holds_part(void *part, const Candidate *candidate) {
+    return text_contains(candidate->source, *(Text *)part) ? CANDIDATE_INTERESTING : CANDIDATE_DULL;
+}
+
+static void assert_reduces_to(const char *source, Text part, const char *expected) {
+    Compilation compilation = {0};
+    Node *tree = parse_program(&compilation, TEXT(""), text_of(source));
+    Buffer printed = {.arena = &compilation.arena};
+    print_source(
+        reduce_tree(&compilation, tree, &(Reduction){holds_part, &part, .valid_only = true}),
+        &(Layout){0}, &printed);
+    assert_text_equal(buffer_text(&printed), expected);
+    compilation_destroy(&compilation);
+}
+
+TEST(different_programs_meet_in_one_form) {
+    assert_reduces_to(
+        "static box Main { main() { local x = 9 if x > 2 { return me.f(x % 4) } } f(y) { } }",
+        TEXT("%"), "print(0 % 0)\n");
+    assert_reduces_to("function g(a, b) { for i in 0..a { b.push([i % 2.5]) } } g(3, [])",
+                      TEXT("%"), "print(0 % 0)\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_candidate_compiles),
+        cmocka_unit_test(different_programs_meet_in_one_form),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
