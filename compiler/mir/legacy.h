@@ -51,7 +51,7 @@ static inline MirLegacySignature mir_legacy_signature(unsigned opcode) {
 
 /* Rewrites every legacy instruction, and drops unreachable blocks from where it does. */
 void mir_rewrite_legacy(MirModule *module);
-/* Widens each type that cannot be proved, and tests each scan's operands unless they are proved. */
+/* Widens each type that cannot be proved, and tests the operands of scans. */
 void mir_recheck_types(MirModule *module);
 /* Adds the Barriers and Safepoints that are missing. */
 void mir_add_collector_instructions(MirModule *module);
