@@ -114,6 +114,19 @@ static int run_events(const Invocation *invocation, UdonMachine *machine, TextLi
     return explain(&result);
 }
 
+/* Text that hakodiff emitted says through exported variables how the Hako program ended. */
+static int program_status(UdonMachine *machine) {
+    UdonConstant value;
+    if (udon_machine_read(machine, TEXT("error_kind"), &value) &&
+        value.type == UDON_CONSTANT_STRING) {
+        return EXIT_HALTED;
+    }
+    return udon_machine_read(machine, TEXT("exit_status"), &value) &&
+                   value.type == UDON_CONSTANT_I64
+               ? (int)(value.integer & 0xFF)
+               : EXIT_CLEAN;
+}
+
 static int run_assembly(const Invocation *invocation) {
     Budget budget = {UNLIMITED, STREAMED_RUN_MEMORY, UNLIMITED};
     if (!read_budget(invocation, &budget)) {
@@ -127,6 +140,10 @@ static int run_assembly(const Invocation *invocation) {
     if (program && udon_machine_load(machine, &compilation, program) &&
         choose_events(invocation, &compilation, program, &events)) {
         status = run_events(invocation, machine, events, budget);
+        if (status == EXIT_CLEAN &&
+            heap_patches_required(compilation.sources.items[program->file].text)) {
+            status = program_status(machine);
+        }
     } else {
         Buffer message = {.arena = invocation->arena};
         diagnostic_render(&compilation, &compilation.error, &message);

@@ -75,6 +75,13 @@ static box Main {
             index = index + 1
         }
         local items = [Counter.add(1), Counter.add(1) > 2.0, -0.0, big, big - big]
+        local text = "  é12"
+        local at = 0
+        loop(at < text.length()) {
+            local character = text.substring(at, at + 1)
+            if character == " " || character == "é" { at = at + 1 } else { break }
+        }
+        print(at)
         print(items[1])
         print(items)
         return 3
@@ -85,6 +92,7 @@ expect 3 hakodiff run boxes.hako --lane ref
 printed=$(stdout)
 for lane in structured-vm normalized-vm-opt; do
   expect 0 hakodiff emit boxes.hako --stage mir-json --lane "$lane" -o boxes.mir.json
+  grep -q '"scan_forward/4"' boxes.mir.json || fail "the scan is not written as a function"
   expect 3 hakodiff run boxes.mir.json
   stdout_is "$printed"
 done

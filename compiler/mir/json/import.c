@@ -54,11 +54,6 @@ static MirType operand_type(const Importer *importer, uint32_t index) {
     return mir_value_type(importer->builder.function, importer->operands.items[index]);
 }
 
-static MirValueId cast_operand(Importer *importer, uint32_t index, KindSet kinds) {
-    return mir_build_type_op(&importer->builder, TYPE_OP_CAST, importer->operands.items[index],
-                             mir_type_of(kinds));
-}
-
 /* Both sides are already evaluated. */
 static MirValueId import_logical(Importer *importer, bool is_and) {
     MirBuilder *builder = &importer->builder;
@@ -165,7 +160,8 @@ static MirValueId import_new_box(Importer *importer) {
         return build_arity_error(importer);
     }
     if (importer->operands.count) {
-        return cast_operand(importer, 0, kinds);
+        return mir_build_type_op(builder, TYPE_OP_CAST, importer->operands.items[0],
+                                 mir_type_of(kinds));
     }
     if (kind == KIND_ARRAY || kind == KIND_MAP) {
         return mir_build_extern_call(builder, kind == KIND_MAP ? EXTERN_NEW_MAP : EXTERN_NEW_ARRAY,
@@ -224,20 +220,12 @@ static MirValueId import_box_call(Importer *importer) {
     if (!importer->file->extension && text_is(name, "birth")) {
         return import_birth(importer);
     }
-    for (MirSelector selector = SELECTOR_GET_INDEX; selector < SELECTOR_COUNT; selector++) {
+    for (MirSelector selector = SELECTOR_GET_INDEX; selector <= SELECTOR_AWAIT; selector++) {
         if (!text_is(name, mir_selectors[selector].name)) {
             continue;
         }
         if ((int)importer->operands.count != mir_selectors[selector].operand_count) {
             return reject(importer, "has the wrong number of arguments");
-        }
-        /* The scans trust their operands, and a file is not to be trusted. */
-        for (uint32_t index = 0;
-             selector >= SELECTOR_SCAN_FORWARD && index < importer->operands.count; index++) {
-            importer->operands.items[index] = cast_operand(importer, index,
-                                                           index < 2   ? KINDS_STRING
-                                                           : index < 4 ? KINDS_INT
-                                                                       : KINDS_NUMBER);
         }
         return build_box_call(importer, selector);
     }

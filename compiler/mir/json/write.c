@@ -6,12 +6,14 @@
 
 #include "compiler/mir/json.h"
 #include "compiler/mir/json/classical.h"
+#include "compiler/mir/json/scans.h"
 #include "compiler/mir/types.h"
 
 typedef struct {
     const MirModule *module;
     Arena *arena;
     const Symbol **names; /* by function */
+    MirFunctionId scan_functions[SELECTOR_COUNT];
     const MirFunction *function;
     uint32_t *numbers; /* by value; the format wants the parameters to be 0 to N - 1 */
     bool *is_used;     /* by value */
@@ -121,8 +123,18 @@ static json_t *add_box_call(Writer *writer, uint32_t result, uint32_t receiver, 
                          "args", arguments));
 }
 
+static json_t *write_call(Writer *writer, uint32_t result, MirFunctionId callee,
+                          const MirInstruction *call) {
+    return add(writer, result,
+               json_pack("{ss s{ss so} so}", "op", "call", "callee", "type", "Global", "name",
+                         name_of(writer->names[callee]), "args", operands_of(writer, call, 0)));
+}
+
 static json_t *write_box_call(Writer *writer, uint32_t result, const MirInstruction *call) {
     uint32_t receiver = writer->numbers[call->operands[0]];
+    if (mir_is_scan(call)) {
+        return write_call(writer, result, writer->scan_functions[call->operation], call);
+    }
     if (call->operation == SELECTOR_GET_FIELD) {
         return add(writer, result,
                    json_pack("{ss si so}", "op", "field_get", "box", receiver, "field",
@@ -208,10 +220,7 @@ static void write_instruction(Writer *writer, MirValueId value) {
         }
         break;
     case MIR_CALL:
-        json = add(writer, result,
-                   json_pack("{ss s{ss so} so}", "op", "call", "callee", "type", "Global", "name",
-                             name_of(writer->names[instruction->callee]), "args",
-                             operands_of(writer, instruction, 0)));
+        json = write_call(writer, result, instruction->callee, instruction);
         break;
     case MIR_BOX_CALL:
         json = write_box_call(writer, result, instruction);
@@ -363,7 +372,9 @@ static json_t *write_box(const Writer *writer, const MirBox *box) {
 
 bool mir_json_write(const MirModule *module, Buffer *out) {
     Arena arena = {0};
-    Writer writer = {module, &arena};
+    Writer writer = {.arena = &arena};
+    MirModule extended = mir_with_scan_functions(module, writer.scan_functions);
+    writer.module = module = &extended;
     name_functions(&writer);
     json_t *functions = json_array();
     for (MirFunctionId id = 0; id < module->functions.count; id++) {
