@@ -2,18 +2,20 @@
  * try its download again. */
 #include "corpus/fetch/download.h"
 
-#include <time.h>
+#include <math.h>
 
 #include "corpus/fetch/curl_library.h"
+#include "oracle/workers/breadcrumb.h"
 
 enum {
     MOST_REDIRECTS = 10,
     CONNECT_SECONDS = 30,
     STALL_SECONDS = 60,
-    FIRST_PAUSE_MILLISECONDS = 200,
-    LONGEST_PAUSE_MILLISECONDS = 60000,
+    LONGEST_PAUSE_SECONDS = 60,
     POLL_MILLISECONDS = 50,
 };
+
+static const double FIRST_PAUSE_SECONDS = 0.2;
 
 typedef enum { SLOT_IDLE, SLOT_ACTIVE, SLOT_WAITING } SlotState;
 
@@ -22,7 +24,7 @@ typedef struct {
     CURL *handle;
     uint32_t tag;
     uint32_t attempts;
-    int64_t retry_at;
+    double retry_at;
     Buffer body;
     uint64_t most_bytes;
     char message[CURL_ERROR_SIZE];
@@ -35,12 +37,6 @@ typedef struct {
     CURLM *multi;
     Slot *slots;
 } Downloader;
-
-static int64_t milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 /* libcurl's own limit sees only a stated length, and not what a compressed body grows to. */
 static size_t receive(char *bytes, size_t size, size_t count, void *context) {
@@ -131,13 +127,9 @@ static Text describe_failure(const Downloader *downloader, const Slot *slot, CUR
 static void slot_wait(const Downloader *downloader, Slot *slot) {
     curl_off_t asked = 0;
     downloader->curl.easy_getinfo(slot->handle, CURLINFO_RETRY_AFTER, &asked);
-    int64_t pause = (int64_t)FIRST_PAUSE_MILLISECONDS << (slot->attempts - 1);
-    if (asked > pause / 1000) {
-        pause = asked < LONGEST_PAUSE_MILLISECONDS ? asked * 1000 : LONGEST_PAUSE_MILLISECONDS;
-    }
+    double pause = fmax(ldexp(FIRST_PAUSE_SECONDS, (int)slot->attempts - 1), (double)asked);
     slot->state = SLOT_WAITING;
-    slot->retry_at = milliseconds_now() +
-                     (pause < LONGEST_PAUSE_MILLISECONDS ? pause : LONGEST_PAUSE_MILLISECONDS);
+    slot->retry_at = monotonic_seconds() + fmin(pause, LONGEST_PAUSE_SECONDS);
 }
 
 static void slot_complete(const Downloader *downloader, CURL *handle, CURLcode code) {
@@ -167,7 +159,7 @@ static bool fill_slots(const Downloader *downloader) {
         Text path;
         if (slot->state == SLOT_IDLE && downloads->next(downloads->context, &path, &slot->tag)) {
             slot_start(downloader, slot, path);
-        } else if (slot->state == SLOT_WAITING && milliseconds_now() >= slot->retry_at) {
+        } else if (slot->state == SLOT_WAITING && monotonic_seconds() >= slot->retry_at) {
             slot_attempt(downloader, slot);
         }
         busy |= slot->state != SLOT_IDLE;

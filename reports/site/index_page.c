@@ -112,6 +112,19 @@ static Text feature_kind(Text name) {
     return kind;
 }
 
+static const char *kind_title(Arena *arena, Text kind) {
+    static const char *const titles[][2] = {{"construct", "Language features"},
+                                            {"operator", "Operators"},
+                                            {"pattern", "Loop patterns"},
+                                            {"shape", "Loop shapes"}};
+    for (size_t at = 0; at < COUNT_OF(titles); at++) {
+        if (text_is(kind, titles[at][0])) {
+            return titles[at][1];
+        }
+    }
+    return as_markup(arena, kind);
+}
+
 /* Bars are logarithmic, as what matters is whether the rare features were reached. */
 static void render_feature_group(const FeatureCount *features, uint32_t count, Buffer *out) {
     Text kind = feature_kind(features[0].name);
@@ -120,9 +133,7 @@ static void render_feature_group(const FeatureCount *features, uint32_t count, B
         most = features[at].programs > most ? features[at].programs : most;
     }
     buffer_format(out, "<section class=\"card\"><h3>%s</h3><ul class=\"features\">\n",
-                  text_is(kind, "shape")       ? "Loop shapes"
-                  : text_is(kind, "construct") ? "Language features"
-                                               : as_markup(out->arena, kind));
+                  kind_title(out->arena, kind));
     for (uint32_t at = 0; at < count; at++) {
         Text name = features[at].name;
         name = name.length > kind.length ? text_slice(name, kind.length + 1, name.length) : name;

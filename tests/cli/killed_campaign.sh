@@ -26,7 +26,7 @@ for ((round = 1; round <= kills; round++)); do
       sleep 0.005
     done
   else
-    sleep "$(printf '0.%03d' $((RANDOM % (round % 10 == 1 ? 20 : 600))))"
+    sleep "$(printf '0.%03d' $((RANDOM % (round % 10 == 1 ? 20 : 200))))"
   fi
   kill -KILL $campaign
   expect 137 wait $campaign

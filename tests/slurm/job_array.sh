@@ -84,12 +84,13 @@ has_progress() {
 eventually has_progress 0
 eventually has_progress 1
 read -ra processes < <(scontrol listpids "$(squeue --noheader --jobs "${array}_0" --format %A)" |
-  awk '$4 == "0" { print $1 }' | xargs)
-kill -KILL "${processes[@]}"
+  awk 'NR > 1 { print $1 }' | xargs)
+kill -KILL "${processes[@]}" 2>/dev/null || true # one may just have ended
 scancel "${array}_1"
 eventually has_ended "$merge"
 expect 0 cat results/logs/2-merge.log
 stdout_has 'shard 0/3 is unfinished'
+stdout_has 'shard 1/3 is unfinished'
 stdout_has 'shard 2/3 is missing'
 stdout_lacks 'seed 1'
 expect 0 hakodiff history --runs --json --db results/history.db
