@@ -27,6 +27,7 @@ typedef struct {
     Arena *arena;
     IdMap functions; /* from a name and its number to an id */
     IdMap boxes;
+    uint16_t first_source;
     uint32_t ids_left;
     VECTOR(Written) body;
 } Parser;
@@ -213,14 +214,13 @@ static void parse_exits(Parser *parser, MirInstruction *terminator) {
     }
 }
 
-/* Declared sources follow the text itself among the compilation's. With no `@`, the text is meant.
- */
+/* With no `@`, the place is in the text itself. */
 static Span parse_span(Parser *parser, Span here) {
     Cursor *cursor = &parser->cursor;
     if (!cursor_accept(cursor, "@")) {
         return here;
     }
-    Span span = {.line = cursor_number(cursor, 0, UINT32_MAX), .file = (uint16_t)(here.file + 1)};
+    Span span = {.line = cursor_number(cursor, 0, UINT32_MAX), .file = parser->first_source};
     span.column = (uint16_t)(cursor_accept(cursor, ":") ? cursor_number(cursor, 0, UINT16_MAX) : 0);
     span.file += (uint16_t)(cursor_accept(cursor, ":") ? cursor_number(cursor, 0, INT16_MAX) : 0);
     return span;
@@ -332,6 +332,12 @@ static void parse_method(Parser *parser, MirBoxId box) {
     VECTOR_PUSH(parser->arena, &parser->module->boxes.items[box].methods, method);
 }
 
+static Source parse_source(Cursor *cursor) {
+    Source source = {.path = cursor_name(cursor)->text, .text = TEXT("")};
+    source.line_count = cursor_number(cursor, 0, UINT32_MAX);
+    return source;
+}
+
 static void parse_items(Parser *parser) {
     Cursor *cursor = &parser->cursor;
     MirBoxId box = NO_ID;
@@ -346,9 +352,7 @@ static void parse_items(Parser *parser) {
         } else if (cursor_accept(cursor, "start")) {
             parser->module->start = parse_reference(parser, &parser->functions);
         } else if (cursor_accept(cursor, "source")) {
-            Source source = {.path = cursor_name(cursor)->text, .text = TEXT("")};
-            source.line_count = cursor_number(cursor, 0, UINT32_MAX);
-            VECTOR_PUSH(parser->arena, &cursor->compilation->sources, source);
+            parse_source(cursor);
         } else {
             cursor_fail(cursor, "`source`, `start`, `box` or `function`");
         }
@@ -368,6 +372,13 @@ static void declare_items(Parser *parser) {
             MirBox box = {.name = parse_declaration(parser, &parser->boxes, module->boxes.count)};
             box.is_static = cursor_accept(cursor, "static");
             VECTOR_PUSH(parser->arena, &module->boxes, box);
+        } else if (cursor_accept(cursor, "source") && cursor->span.file < INT16_MAX) {
+            /* They go before the text itself, so that spans read back as they were written. */
+            Source source = parse_source(cursor);
+            if (!cursor->failed) {
+                VECTOR_INSERT(parser->arena, &cursor->compilation->sources, cursor->span.file++,
+                              source);
+            }
         }
     }
 }
@@ -383,9 +394,11 @@ MirModule *mir_parse_text(Compilation *compilation, Text path, Text bytes) {
     Parser parser = {.cursor = start,
                      .module = mir_new_module(compilation),
                      .arena = &compilation->arena,
+                     .first_source = (uint16_t)file,
                      .ids_left = MOST_IDS};
     declare_items(&parser);
     start.failed = parser.cursor.failed;
+    start.span.file = parser.cursor.span.file;
     parser.cursor = start;
     parse_items(&parser);
     if (parser.module->functions.count == 0) {
