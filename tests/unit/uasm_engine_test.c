@@ -124,6 +124,9 @@ TEST(costly_programs_fit_their_budget) {
         "for i in 0..3000 { ''.toUpper().toLower().toUpper() }",
         "local s = '😀' for i in 0..20000 { s = s + 'é' s.charAt(i) s.endsWith('x') }\n"
         "print(s.indexOf('x'))",
+        "local s = '' local n = 0 for i in 0..20000 {\n"
+        "  s = s + i n += s.indexOf('1', i) + s.lastIndexOf('0') if s < '01' { n += 1 } }\n"
+        "print([n, s.indexOf('19998'), s.lastIndexOf('0123'), s.contains('x')])",
         "local m = %{'😀' => 0} for i in 0..5000 { m[i] = i } print(m.values().length())",
         "local a = [] for i in 0..20000 { a = [a] } a.push(a) print(a.toString().length())",
     };
