@@ -119,9 +119,20 @@ TextList run_cells(Arena *arena, const RunSummary *run) {
     return (TextList){arena_copy(arena, cells, sizeof cells), COUNT_OF(cells), COUNT_OF(cells)};
 }
 
+/* A finding about a program's own `.out` or `.exit` reproduces only with what those stated. */
+static const Outcome *stated_outcome(const Finding *finding) {
+    for (uint32_t index = 0; index < finding->outcomes.count; index++) {
+        if (text_is(finding->stage, "expectation") &&
+            text_equals(finding->outcomes.items[index].lane, finding->stage)) {
+            return &finding->outcomes.items[index];
+        }
+    }
+    return &finding->expected;
+}
+
 TestFileList finding_as_test(Arena *arena, const Finding *finding, Text name) {
     TestFileList files = {0};
-    const Outcome *expected = &finding->expected;
+    const Outcome *expected = stated_outcome(finding);
     Text program =
         text_format(arena, "%.*s%.*s", TEXT_ARGUMENTS(name), TEXT_ARGUMENTS(finding->suffix));
     VECTOR_PUSH(arena, &files, (TestFile){program, finding->reproducer});

@@ -1,4 +1,5 @@
 /* Control-flow graphs as inline SVG: a box for each block, with its instructions. */
+#include <ctype.h>
 #include <math.h>
 
 #include "compiler/mir/text.h"
@@ -16,11 +17,21 @@ typedef struct {
     VECTOR(TextList) lines; /* of each box */
 } Graph;
 
+/* Drops a final " @LINE:COLUMN:FILE", which would only crowd the picture. */
+static Text without_span(Text line) {
+    size_t end = line.length;
+    while (end && (isdigit((unsigned char)line.bytes[end - 1]) || line.bytes[end - 1] == ':')) {
+        end--;
+    }
+    return text_ends_with(text_slice(line, 0, end), TEXT(" @")) ? text_slice(line, 0, end - 2)
+                                                                : line;
+}
+
 /* A long block keeps its start and its terminator. */
 static TextList block_lines(Arena *arena, Text text) {
     TextList lines = {0};
     for (Text line; text_next_piece(&text, '\n', &line);) {
-        line = text_slice(line, strspn(line.bytes, " "), line.length);
+        line = without_span(text_slice(line, strspn(line.bytes, " "), line.length));
         Text kept = text_clip(line, MOST_LINE_BYTES);
         VECTOR_PUSH(
             arena, &lines,

@@ -31,7 +31,7 @@ static bool write_file(Site *site, const char *name, Text content) {
     return file_write(&site->page, path, content, &error) || fail(site, error, false);
 }
 
-/* The reproducer goes beside the page, to be downloaded. */
+/* The reproducer goes beside the page as a test, so that the page's command works there. */
 static bool write_finding(Site *site, Text id, Text branch) {
     arena_reset(&site->page);
     FindingRecord record;
@@ -41,10 +41,14 @@ static bool write_finding(Site *site, Text id, Text branch) {
     Buffer html = {.arena = &site->page};
     finding_page_render(&record, &html);
     Text stem = text_format(&site->page, "findings/%s", id.bytes);
-    TestFile reproducer = finding_as_test(&site->page, &record.summary.finding, stem).items[0];
-    return write_file(site, reproducer.name.bytes, reproducer.content) &&
-           write_file(site, text_format(&site->page, "%s.html", stem.bytes).bytes,
-                      buffer_text(&html));
+    TestFileList files = finding_as_test(&site->page, &record.summary.finding, stem);
+    VECTOR_PUSH(&site->page, &files,
+                (TestFile){text_format(&site->page, "%s.html", stem.bytes), buffer_text(&html)});
+    bool written = true;
+    for (uint32_t at = 0; written && at < files.count; at++) {
+        written = write_file(site, files.items[at].name.bytes, files.items[at].content);
+    }
+    return written;
 }
 
 static bool write_pages(Site *site, const SiteIndex *index) {

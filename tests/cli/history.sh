@@ -106,3 +106,12 @@ echo text >notes.txt
 expect 2 hakodiff db merge hakodiff.db notes.txt --db unmade.db
 stderr_has 'notes.txt is not a hakodiff database'
 [[ ! -e unmade.db ]] || fail "a refused merge made a database"
+
+# The commands that `show` suggests do reproduce a finding, even one about a wrong expectation.
+echo 'print(1)' >one.hako
+echo 2 >one.out
+expect 1 hakodiff check one.hako --db 'my own.db'
+id=$(hakodiff history --json --db 'my own.db' | jq -r .id)
+expect 0 hakodiff show "$id" --db 'my own.db'
+expect 1 eval "$(stdout | tail -n 2)"
+stdout_has "$id"
