@@ -1,5 +1,7 @@
 /* What is said of a finding, worded once for every format. */
 #include "compiler/support/memory.h"
+#include "oracle/lanes/lane.h"
+#include "oracle/lanes/stage.h"
 #include "reports/finding_report.h"
 #include "reports/text/markup.h"
 
@@ -122,8 +124,8 @@ TextList run_cells(Arena *arena, const RunSummary *run) {
 /* A finding about a program's own `.out` or `.exit` reproduces only with what those stated. */
 static const Outcome *stated_outcome(const Finding *finding) {
     for (uint32_t index = 0; index < finding->outcomes.count; index++) {
-        if (text_is(finding->stage, "expectation") &&
-            text_equals(finding->outcomes.items[index].lane, finding->stage)) {
+        if (stage_kind_named(finding->stage) == STAGE_EXPECTATION &&
+            text_is(finding->outcomes.items[index].lane, EXPECTATION_LANE)) {
             return &finding->outcomes.items[index];
         }
     }
