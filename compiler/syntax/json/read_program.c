@@ -78,12 +78,25 @@ static void read_root(ProgramReader *self, Place root) {
     read_main(self, member_of(&root, "body"));
 }
 
+static void move_to_file(Node *node, uint16_t file) {
+    node->span.file = file;
+    for (uint32_t index = 0; index < node->children.count; index++) {
+        move_to_file(node_child(node, index), file);
+    }
+}
+
 /* JSON has no lines worth showing, so later diagnostics point into the program printed as Hako. */
 static bool add_printed_source(Compilation *compilation, Text path, Node *program) {
     Buffer source = {.arena = &compilation->scratch};
     print_source(program, &(Layout){0}, &source);
     Text name = text_format(&compilation->scratch, "%.*s (as Hako)", TEXT_ARGUMENTS(path));
-    return compilation_add_source(compilation, name, buffer_text(&source)) != NO_ID;
+    uint32_t file = compilation_add_source(compilation, name, buffer_text(&source));
+    if (file == NO_ID) {
+        return false;
+    }
+    /* The printer stamps file 0, and the compilation may hold other sources already. */
+    move_to_file(program, (uint16_t)file);
+    return true;
 }
 
 Node *program_json_read(Compilation *compilation, Text path, Text bytes) {
