@@ -38,5 +38,3 @@ const JoinModule *build_structured(Build *build);
 const NormalModule *build_normalized(Build *build);
 /* Valid until the next call for that route. Imported MIR is the same on both routes. */
 const MirModule *build_mir(Build *build, Route route, uint32_t passes);
-/* The MIR that `lane` runs: written out and read back, if it goes by way of a text form. */
-const MirModule *build_for_lane(Build *build, const Lane *lane);

@@ -1,6 +1,7 @@
 #include "oracle/lanes/runner.h"
 
 #include "compiler/vm/vm.h"
+#include "oracle/lanes/round_trip.h"
 #include "oracle/reference/reference.h"
 #include "oracle/structured_evaluator.h"
 
@@ -16,6 +17,7 @@ void engines_destroy(Engines *engines) {
     if (engines->uasm) {
         uasm_engine_destroy(engines->uasm);
     }
+    compilation_destroy(&engines->read_back);
     *engines = (Engines){0};
 }
 
@@ -82,7 +84,9 @@ RunResult run_lane(Engines *engines, Build *build, const Lane *lane, GivenTree t
     if (lane->engine == ENGINE_STRUCTURED) {
         return run_structured(engines, build, request);
     }
-    const MirModule *module = build_for_lane(build, lane);
+    const MirModule *module = lane->via == VIA_NOTHING || lane->via == VIA_UASM_TEXT
+                                  ? build_mir(build, lane->route, lane->passes)
+                                  : round_trip(build, lane, &engines->read_back);
     if (!module) {
         return not_built;
     }

@@ -11,6 +11,7 @@ typedef struct Runtime Runtime;
 typedef struct {
     Runtime *runtime;
     UasmEngine *uasm;
+    Compilation read_back; /* for a round trip */
 } Engines;
 
 void engines_destroy(Engines *engines);
