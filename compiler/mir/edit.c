@@ -147,8 +147,10 @@ static void sweep_edge(const MirFunction *function, MirEdge *edge) {
 
 void mir_sweep(MirFunction *function) {
     for (MirBlockId block = 0; block < function->blocks.count; block++) {
-        for (uint32_t index = 0; index < mir_block(function, block)->successor_count; index++) {
-            sweep_edge(function, &mir_out_edges(function, block).items[index]);
+        bool is_removed = mir_block(function, block)->instructions.count == 0;
+        MirEdges edges = is_removed ? (MirEdges){0} : mir_out_edges(function, block);
+        for (uint32_t index = 0; index < edges.count; index++) {
+            sweep_edge(function, &edges.items[index]);
         }
     }
     for (MirBlockId block = 0; block < function->blocks.count; block++) {

@@ -16,12 +16,18 @@ typedef struct {
 } BlockFacts;
 
 typedef struct {
+    MirBlockId block;
+    uint32_t rank; /* its place in the block from 1, or 0 if it is in none */
+    bool gives_value;
+} Definition;
+
+typedef struct {
     const MirModule *module;
     const MirFunction *function;
     bool imported;
     MirBlockId block;
     const MirInstruction *instruction; /* or NULL */
-    uint32_t *rank;                    /* by value: its place in its block from 1, or 0 */
+    Definition *definitions;           /* by value */
     BlockFacts *facts;
     MirFlow flow;
 } Verifier;
@@ -65,9 +71,11 @@ static bool verify_block_shape(Verifier *verifier) {
         REQUIRE(verifier, value < function->instructions.count, "M1", "v%u does not exist", value);
         const MirInstruction *instruction = verifier->instruction =
             mir_instruction(function, value);
-        REQUIRE(verifier, verifier->rank[value] == 0 && instruction->block == verifier->block, "M1",
-                "v%u does not have exactly one definition", value);
-        verifier->rank[value] = index + 1;
+        REQUIRE(verifier,
+                verifier->definitions[value].rank == 0 && instruction->block == verifier->block,
+                "M1", "v%u does not have exactly one definition", value);
+        verifier->definitions[value] =
+            (Definition){verifier->block, index + 1, mir_gives_value(instruction)};
         REQUIRE(verifier, mir_is_terminator(instruction) == (index + 1 == instructions.count), "M3",
                 "a block must have one terminator, at its end");
         if (instruction->opcode == MIR_PHI) {
@@ -137,23 +145,38 @@ static bool verify_predecessors(Verifier *verifier) {
     return true;
 }
 
-static bool verify_uses(const Verifier *verifier, uint32_t rank) {
-    const MirFunction *function = verifier->function;
-    const MirInstruction *instruction = verifier->instruction;
-    MIR_FOR_EACH_USE(use, instruction) {
-        const char *rule = instruction->opcode == MIR_RETURN && used.list_count > 1 ? "M8" : "M2";
-        REQUIRE(verifier,
-                *use < function->instructions.count && verifier->rank[*use] != 0 &&
-                    mir_gives_value(mir_instruction(function, *use)),
-                rule, "v%u is not defined", *use);
-        MirBlockId home = mir_instruction(function, *use)->block;
-        REQUIRE(verifier,
-                home == verifier->block
-                    ? verifier->rank[*use] < rank
-                    : !mir_is_reachable(&verifier->flow, verifier->block) ||
-                          (mir_is_reachable(&verifier->flow, home) &&
-                           mir_dominates(&verifier->flow, home, verifier->block)),
-                rule, "v%u is not defined on every path to this use", *use);
+static inline bool is_available(const Verifier *verifier, MirValueId value, uint32_t rank) {
+    if (value >= verifier->function->instructions.count) {
+        return false;
+    }
+    Definition definition = verifier->definitions[value];
+    if (definition.block == verifier->block) {
+        return definition.gives_value && definition.rank < rank;
+    }
+    const MirFlow *flow = &verifier->flow;
+    return definition.gives_value && (!mir_is_reachable(flow, verifier->block) ||
+                                      (mir_is_reachable(flow, definition.block) &&
+                                       mir_dominates(flow, definition.block, verifier->block)));
+}
+
+static inline bool verify_values(const Verifier *verifier, const char *rule,
+                                 const MirValueId *values, uint32_t count, uint32_t rank) {
+    for (uint32_t index = 0; index < count; index++) {
+        REQUIRE(verifier, is_available(verifier, values[index], rank), rule,
+                "v%u is not defined on every path to this use", values[index]);
+    }
+    return true;
+}
+
+/* The edge-args or the `return_env` of the block's terminator. */
+static bool verify_exits(const Verifier *verifier, uint32_t rank) {
+    const MirInstruction *terminator = verifier->instruction;
+    MirUsed used = mir_used(terminator);
+    for (uint32_t list = 1; list < used.list_count; list++) {
+        if (!verify_values(verifier, terminator->opcode == MIR_RETURN ? "M8" : "M2",
+                           used.lists[list].items, used.lists[list].count, rank)) {
+            return false;
+        }
     }
     return true;
 }
@@ -249,7 +272,8 @@ static bool verify_instructions(Verifier *verifier) {
     for (uint32_t index = 0; index < instructions.count; index++) {
         const MirInstruction *instruction = mir_instruction(function, instructions.items[index]);
         verifier->instruction = instruction;
-        if (!verify_operation(verifier) || !verify_uses(verifier, index + 1)) {
+        if (!verify_operation(verifier) || !verify_values(verifier, "M2", instruction->operands,
+                                                          instruction->operand_count, index + 1)) {
             return false;
         }
         REQUIRE(verifier, span_is_inside(verifier->module->compilation, instruction->span), "M12",
@@ -261,6 +285,20 @@ static bool verify_instructions(Verifier *verifier) {
                 "M11", "a store has no Barrier");
         previous = instruction;
     }
+    return instructions.count == 0 || verify_exits(verifier, instructions.count);
+}
+
+/* The usual case, and a quick one to see. */
+static bool back_edges_lead_to_safepoints(const Verifier *verifier) {
+    for (uint32_t index = 0; index < verifier->flow.count; index++) {
+        const MirBlock *block = mir_block(verifier->function, verifier->flow.order[index]);
+        for (uint32_t edge = 0; edge < block->successor_count; edge++) {
+            MirBlockId next = block->successors[edge];
+            if (verifier->flow.position[next] <= index && !verifier->facts[next].has_safepoint) {
+                return false;
+            }
+        }
+    }
     return true;
 }
 
@@ -270,6 +308,9 @@ static bool verify_safepoints(Verifier *verifier, Arena *arena) {
     verifier->block = 0;
     verifier->instruction = NULL;
     REQUIRE(verifier, verifier->facts[0].has_safepoint, "M11", "the entry has no Safepoint");
+    if (back_edges_lead_to_safepoints(verifier)) {
+        return true;
+    }
     uint32_t *waiting = ARENA_ARRAY(arena, uint32_t, verifier->function->blocks.count);
     MirBlockId *ready = arena_take(arena, flow->count * sizeof *ready);
     uint32_t ready_count = 0;
@@ -315,7 +356,7 @@ static bool verify_function(Verifier *verifier, Arena *arena) {
     const MirFunction *function = verifier->function;
     REQUIRE(verifier, function->blocks.count > 0 && mir_block(function, 0)->instructions.count > 0,
             "M3", "the function has no entry");
-    verifier->rank = ARENA_ARRAY(arena, uint32_t, function->instructions.count);
+    verifier->definitions = ARENA_ARRAY(arena, Definition, function->instructions.count);
     verifier->facts = ARENA_ARRAY(arena, BlockFacts, function->blocks.count);
     if (!each_block(verifier, verify_block_shape) || !each_block(verifier, verify_edges) ||
         !each_block(verifier, verify_predecessors)) {

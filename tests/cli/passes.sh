@@ -3,7 +3,7 @@
 # shellcheck source=lib.bash
 source "$(dirname "$0")/lib.bash"
 
-mapfile -t passes < <(sed -n '/^## Passes/,/^## Add/s/^| .\([a-z-]*\). |.*/\1/p' "$ROOT/docs/mir.md")
+mapfile -t passes < <(sed -n '/^## Passes/,/^## Add/s/^| [^A-Z-]\([a-z-]*\). |.*/\1/p' "$ROOT/docs/mir.md")
 [[ ${#passes[@]} == 10 ]] || fail "the manual lists ${#passes[@]} passes"
 
 for program in "$ROOT"/corpus/programs/{passes,rewrites}/*.hako; do

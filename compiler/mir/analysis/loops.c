@@ -58,7 +58,7 @@ static void lay_out(Arena *arena, MirLoops *loops, const MirFlow *flow) {
     for (uint32_t index = 0; index < flow->count; index++) {
         MirBlockId block = flow->order[index];
         uint32_t id = loops->innermost[block];
-        if (id != NO_ID && loops->all.items[id].header == block) {
+        if (id < loops->all.count && loops->all.items[id].header == block) {
             MirLoop *loop = &loops->all.items[id];
             bool outermost = loop->parent == NO_ID;
             uint32_t *next = outermost ? &next_outside : &next_in_loop[loop->parent];
