@@ -161,7 +161,11 @@ Allocation allocate_slots(Arena *arena, const MirModule *module, const CallGraph
     const MirFlow *flow = &graph->nodes.items[id].flow;
     uint32_t count = function->instructions.count;
     Allocator allocator = {
-        arena, graph, id, function, mir_use_counts(arena, function, flow),
+        arena,
+        graph,
+        id,
+        function,
+        mir_use_counts(arena, function, flow),
         .values = arena_take(arena, count * sizeof(ValueState)),
         .allocation = {.place = arena_take(arena, count * sizeof(uint32_t)),
                        .saved = ARENA_ARRAY(arena, IdList, count)},
@@ -172,6 +176,7 @@ Allocation allocate_slots(Arena *arena, const MirModule *module, const CallGraph
         allocator.values[value] = (ValueState){.relative = value, .home = NO_ID};
         allocator.allocation.place[value] = NO_ID;
     }
+    VECTOR_RESERVE(arena, &allocator.busy_in, 1);
     allocator.liveness = mir_liveness(arena, function, flow, is_constant);
     for (uint32_t position = 0; position < flow->count; position++) {
         join_families(&allocator, flow->order[position]);

@@ -106,9 +106,8 @@ static IdList find_cycles(Arena *arena, CallGraph *graph) {
 
 CallGraph call_graph_build(Arena *arena, const MirModule *module) {
     CallGraph graph = {0};
-    for (MirFunctionId id = 0; id < module->functions.count; id++) {
-        VECTOR_PUSH(arena, &graph.nodes, (CallNode){0});
-    }
+    graph.nodes.items = ARENA_ARRAY(arena, CallNode, module->functions.count);
+    graph.nodes.count = graph.nodes.capacity = module->functions.count;
     add_method_names(arena, &graph, module);
     uint64_t depth_without_recursion = 0;
     for (MirFunctionId id = 0; id < module->functions.count; id++) {

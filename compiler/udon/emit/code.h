@@ -2,6 +2,8 @@
  * the writer turns into text. */
 #pragma once
 
+#include <assert.h>
+
 #include "compiler/udon/program.h"
 
 /* The library's slots come first, and a program's continue their numbers. */
@@ -99,6 +101,7 @@ static inline void code_expand(Code *code, const Code *macro, const SlotId *argu
         Step step = macro->steps.items[index];
         uint32_t operand = step.operand;
         if (step.is_hole) {
+            assert(arguments || operand < HOLE_FIRST_PARAMETER);
             operand = operand == HOLE_RESULT      ? result
                       : operand == HOLE_OTHERWISE ? otherwise
                                                   : arguments[operand - HOLE_FIRST_PARAMETER];
