@@ -27,7 +27,7 @@ typedef struct {
     Arena *arena;
     IdMap functions; /* from a name and its number to an id */
     IdMap boxes;
-    IdList files; /* the declared sources, as indexes of the compilation's */
+    uint16_t first_source;
     uint32_t ids_left;
     VECTOR(Written) body;
 } Parser;
@@ -220,14 +220,9 @@ static Span parse_span(Parser *parser, Span here) {
     if (!cursor_accept(cursor, "@")) {
         return here;
     }
-    Span span = {.line = cursor_number(cursor, 0, UINT32_MAX)};
+    Span span = {.line = cursor_number(cursor, 0, UINT32_MAX), .file = parser->first_source};
     span.column = (uint16_t)(cursor_accept(cursor, ":") ? cursor_number(cursor, 0, UINT16_MAX) : 0);
-    uint32_t source = cursor_accept(cursor, ":") ? cursor_number(cursor, 0, UINT16_MAX) : 0;
-    if (source < parser->files.count) {
-        span.file = (uint16_t)parser->files.items[source];
-    } else {
-        cursor_fail(cursor, "a `source` line before the span that refers to it");
-    }
+    span.file += (uint16_t)(cursor_accept(cursor, ":") ? cursor_number(cursor, 0, INT16_MAX) : 0);
     return span;
 }
 
@@ -337,18 +332,10 @@ static void parse_method(Parser *parser, MirBoxId box) {
     VECTOR_PUSH(parser->arena, &parser->module->boxes.items[box].methods, method);
 }
 
-/* Text that is read back where it was printed refers to the sources that are there already. */
-static void parse_source(Parser *parser) {
-    Compilation *compilation = parser->cursor.compilation;
-    Source source = {.path = cursor_name(&parser->cursor)->text, .text = TEXT("")};
-    source.line_count = cursor_number(&parser->cursor, 0, UINT32_MAX);
-    uint32_t file = parser->files.count;
-    if (file >= parser->cursor.span.file ||
-        !text_equals(compilation->sources.items[file].path, source.path)) {
-        file = compilation->sources.count;
-        VECTOR_PUSH(parser->arena, &compilation->sources, source);
-    }
-    VECTOR_PUSH(parser->arena, &parser->files, file);
+static Source parse_source(Cursor *cursor) {
+    Source source = {.path = cursor_name(cursor)->text, .text = TEXT("")};
+    source.line_count = cursor_number(cursor, 0, UINT32_MAX);
+    return source;
 }
 
 static void parse_items(Parser *parser) {
@@ -365,7 +352,7 @@ static void parse_items(Parser *parser) {
         } else if (cursor_accept(cursor, "start")) {
             parser->module->start = parse_reference(parser, &parser->functions);
         } else if (cursor_accept(cursor, "source")) {
-            parse_source(parser);
+            parse_source(cursor);
         } else {
             cursor_fail(cursor, "`source`, `start`, `box` or `function`");
         }
@@ -385,6 +372,13 @@ static void declare_items(Parser *parser) {
             MirBox box = {.name = parse_declaration(parser, &parser->boxes, module->boxes.count)};
             box.is_static = cursor_accept(cursor, "static");
             VECTOR_PUSH(parser->arena, &module->boxes, box);
+        } else if (cursor_accept(cursor, "source") && cursor->span.file < INT16_MAX) {
+            /* They go before the text itself, so that spans read back as they were written. */
+            Source source = parse_source(cursor);
+            if (!cursor->failed) {
+                VECTOR_INSERT(parser->arena, &cursor->compilation->sources, cursor->span.file++,
+                              source);
+            }
         }
     }
 }
@@ -400,9 +394,11 @@ MirModule *mir_parse_text(Compilation *compilation, Text path, Text bytes) {
     Parser parser = {.cursor = start,
                      .module = mir_new_module(compilation),
                      .arena = &compilation->arena,
+                     .first_source = (uint16_t)file,
                      .ids_left = MOST_IDS};
     declare_items(&parser);
     start.failed = parser.cursor.failed;
+    start.span.file = parser.cursor.span.file;
     parser.cursor = start;
     parse_items(&parser);
     if (parser.module->functions.count == 0) {
