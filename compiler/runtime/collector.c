@@ -102,10 +102,11 @@ static inline void mark_values(Marker *marker, const Value *values, size_t count
 static void scan_map(Marker *marker, const Map *map) {
     for (uint32_t index = 0; index < map->capacity; index++) {
         const MapEntry *entry = &map->entries[index];
-        if (entry->key.kind == KIND_STRING) {
+        if (entry->key_kind == KIND_STRING) {
             mark_object(marker, &entry->key.string->header);
         }
-        mark_values(marker, &entry->value, 1);
+        Value value = entry_value(entry);
+        mark_values(marker, &value, 1);
     }
 }
 

@@ -6,7 +6,7 @@
 
 enum { INSTANCE_MOST_EMBEDDED = 24 };
 
-static inline Instance *instance_new(Runtime *runtime, const BoxClass *box) {
+FAST_PATH Instance *instance_new(Runtime *runtime, const BoxClass *box) {
     const Shape *shape = box->shape;
     uint32_t count = shape->slot_count;
     size_t size = count * sizeof(Value);

@@ -7,6 +7,15 @@
 
 enum { MAP_LEAST_CAPACITY = 4 };
 
+typedef struct {
+    union {
+        int64_t integer;
+        String *string;
+    };
+    uint32_t hash;
+    ValueKind kind;
+} MapKey;
+
 Value runtime_new_map(Runtime *runtime) {
     Map *map = object_new(runtime, KIND_MAP, sizeof(Map));
     *map = (Map){.header = map->header};
@@ -28,28 +37,28 @@ static inline uint32_t map_home(const Map *map, uint32_t hash) {
     return (uint32_t)((uint64_t)hash * map->capacity >> 32);
 }
 
-static inline bool is_same_key(const MapKey *held, MapKey key) {
-    return held->integer == key.integer && held->kind == key.kind;
+static inline bool is_same_key(const MapEntry *held, MapKey key) {
+    return held->key.integer == key.integer && held->key_kind == key.kind;
 }
 
 /* NULL when the key is missing. A key is often read and then written, so the last hit is tried
  * first. */
-static inline __attribute__((always_inline)) MapEntry *map_find(Map *map, MapKey key) {
+FAST_PATH MapEntry *map_find(Map *map, MapKey key) {
     if (!map->count) {
         return NULL;
     }
-    if (is_same_key(&map->entries[map->header.last_found].key, key)) {
+    if (is_same_key(&map->entries[map->header.last_found], key)) {
         return &map->entries[map->header.last_found];
     }
     for (uint32_t index = map_home(map, key.hash);; index = (index + 1) & (map->capacity - 1)) {
-        const MapKey *held = &map->entries[index].key;
+        const MapEntry *held = &map->entries[index];
         if (is_same_key(held, key) ||
-            (key.kind == KIND_STRING && held->hash == key.hash && held->kind == KIND_STRING &&
-             string_equals(held->string, key.string))) {
+            (key.kind == KIND_STRING && held->hash == key.hash && held->key_kind == KIND_STRING &&
+             string_equals(held->key.string, key.string))) {
             map->header.last_found = index;
             return &map->entries[index];
         }
-        if (held->kind == KIND_NULL) {
+        if (held->key_kind == KIND_NULL) {
             return NULL;
         }
     }
@@ -68,7 +77,7 @@ static String *string_of_scalar(Runtime *runtime, Value scalar) {
     return as_string(runtime_new_string(runtime, scalar_text(runtime, scalar)));
 }
 
-static MapKey key_from_text(Runtime *runtime, Value scalar) {
+__attribute__((noinline)) static MapKey key_from_text(Runtime *runtime, Value scalar) {
     String *string = string_of_scalar(runtime, scalar);
     if (!string->header.hash) {
         int64_t integer;
@@ -93,14 +102,13 @@ static inline MapKey map_key(Runtime *runtime, Value scalar) {
     return key_from_text(runtime, scalar);
 }
 
-const Value *map_lookup(Runtime *runtime, Map *map, Value key) {
-    const MapEntry *entry = map_find(map, map_key(runtime, key));
-    return entry ? &entry->value : NULL;
+const MapEntry *map_lookup(Runtime *runtime, Map *map, Value key) {
+    return map_find(map, map_key(runtime, key));
 }
 
 static MapEntry *free_entry(const Map *map, uint32_t hash) {
     uint32_t index = map_home(map, hash);
-    while (map->entries[index].key.kind != KIND_NULL) {
+    while (map->entries[index].key_kind != KIND_NULL) {
         index = (index + 1) & (map->capacity - 1);
     }
     return &map->entries[index];
@@ -116,8 +124,8 @@ static bool grow(Runtime *runtime, Map *map) {
     map->entries = memset(block_new(runtime, size), 0, size);
     map->capacity = capacity;
     for (uint32_t index = 0; index < old.capacity; index++) {
-        if (old.entries[index].key.kind != KIND_NULL) {
-            *free_entry(map, old.entries[index].key.hash) = old.entries[index];
+        if (old.entries[index].key_kind != KIND_NULL) {
+            *free_entry(map, old.entries[index].hash) = old.entries[index];
         }
     }
     heap_release(&runtime->heap, old.entries, old.capacity * sizeof(MapEntry));
@@ -135,10 +143,12 @@ bool map_set(Runtime *runtime, Map *map, Value key, Value value) {
             write_barrier(runtime, &map->header, &hashed.string->header);
         }
         entry = free_entry(map, hashed.hash);
-        entry->key = hashed;
+        *entry = (MapEntry){
+            .key.integer = hashed.integer, .hash = hashed.hash, .key_kind = (uint8_t)hashed.kind};
         map->count++;
     }
-    value_store(&entry->value, value);
+    entry->value_bits = value.integer;
+    entry->value_kind = (uint8_t)value.kind;
     return true;
 }
 
@@ -150,9 +160,9 @@ void map_remove(Runtime *runtime, Map *map, Value key) {
     }
     uint32_t mask = map->capacity - 1;
     uint32_t gap = (uint32_t)(found - map->entries);
-    for (uint32_t index = (gap + 1) & mask; map->entries[index].key.kind != KIND_NULL;
+    for (uint32_t index = (gap + 1) & mask; map->entries[index].key_kind != KIND_NULL;
          index = (index + 1) & mask) {
-        uint32_t home = map_home(map, map->entries[index].key.hash);
+        uint32_t home = map_home(map, map->entries[index].hash);
         if (((index - home) & mask) >= ((index - gap) & mask)) {
             map->entries[gap] = map->entries[index];
             gap = index;
@@ -180,10 +190,11 @@ Array *map_list(Runtime *runtime, Map *map, bool of_values) {
     }
     uint64_t touched = map->capacity;
     for (uint32_t index = 0; index < map->capacity; index++) {
-        MapKey key = map->entries[index].key;
-        if (key.kind != KIND_NULL) {
-            String *text = key.kind == KIND_INT ? string_of_scalar(runtime, value_int(key.integer))
-                                                : key.string;
+        const MapEntry *entry = &map->entries[index];
+        if (entry->key_kind != KIND_NULL) {
+            String *text = entry->key_kind == KIND_INT
+                               ? string_of_scalar(runtime, value_int(entry->key.integer))
+                               : entry->key.string;
             list->items[list->count++] = value_string(text);
             touched += text->size;
         }

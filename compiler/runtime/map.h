@@ -7,7 +7,7 @@
 #include "compiler/runtime/strings.h"
 
 /* NULL when the key is missing. */
-const Value *map_lookup(Runtime *runtime, Map *map, Value key);
+const MapEntry *map_lookup(Runtime *runtime, Map *map, Value key);
 /* Covers the key with a barrier, but not the value. False when it has stopped the run. */
 bool map_set(Runtime *runtime, Map *map, Value key, Value value);
 void map_remove(Runtime *runtime, Map *map, Value key);
@@ -16,6 +16,6 @@ void map_clear(Runtime *runtime, Map *map);
 Array *map_list(Runtime *runtime, Map *map, bool of_values);
 
 static inline Value map_get(Runtime *runtime, Map *map, Value key) {
-    const Value *found = map_lookup(runtime, map, key);
-    return found ? *found : value_null();
+    const MapEntry *found = map_lookup(runtime, map, key);
+    return found ? entry_value(found) : value_null();
 }

@@ -4,6 +4,7 @@
 #include "compiler/runtime/runtime.h"
 #include "compiler/support/id_map.h"
 
+#define FAST_PATH static inline __attribute__((always_inline))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -63,20 +64,22 @@ typedef struct {
     Value embedded[];
 } Array;
 
-/* A key whose text is that of an Int is held as the Int, so that Int keys need no text. */
+/* A key and a value, packed because a large Map is bound by the cache. A key whose text is that of
+ * an Int is held as the Int, so that Int keys need no text. */
 typedef struct {
     union {
         int64_t integer;
         String *string;
-    };
+    } key;
+    int64_t value_bits;
     uint32_t hash;
-    ValueKind kind; /* Int, String, or null in an empty entry */
-} MapKey;
-
-typedef struct {
-    MapKey key;
-    Value value;
+    uint8_t key_kind; /* Int, String, or null in an empty entry */
+    uint8_t value_kind;
 } MapEntry;
+
+static inline Value entry_value(const MapEntry *entry) {
+    return (Value){.integer = entry->value_bits, .kind = entry->value_kind};
+}
 
 typedef struct {
     Object header;
@@ -124,7 +127,11 @@ static inline Value value_string(String *string) {
     return value_object(KIND_STRING, string);
 }
 
-/* By field: one wide load of what two narrow stores have just written would stall. */
+/* These two go by field: a wide load of what a narrow store has just written would stall. */
+static inline Value value_load(const Value *source) {
+    return (Value){.integer = source->integer, .kind = source->kind};
+}
+
 static inline void value_store(Value *target, Value value) {
     target->integer = value.integer;
     target->kind = value.kind;

@@ -65,7 +65,7 @@ static inline String *new_inline(Runtime *runtime, Text head, Text tail, uint32_
         return size ? &runtime->characters[*bytes & (ASCII_COUNT - 1)] : &runtime->empty;
     }
     String *string = new_header(runtime, (uint32_t)size, length);
-    string->bytes = inline_bytes(string);
+    string->bytes = memset(inline_bytes(string), 0, sizeof(uint64_t));
     copy_text(inline_bytes(string), head);
     copy_text(inline_bytes(string) + head.length, tail);
     return string;

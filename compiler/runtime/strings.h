@@ -47,7 +47,10 @@ static inline uint32_t clamp_position(int64_t position, uint32_t length) {
 
 /* Strings of under two bytes are unique, so their addresses decide. */
 static inline bool string_equals(const String *left, const String *right) {
-    return left == right ||
-           (left->size == right->size && left->size > 1 && left->bytes[0] == right->bytes[0] &&
-            memcmp(left->bytes, right->bytes, left->size) == 0);
+    if (left == right || left->size != right->size || left->size < 2) {
+        return left == right;
+    }
+    /* A short String has room for a whole word, which is zero past its end. */
+    return left->size <= sizeof(uint64_t) ? memcmp(left->bytes, right->bytes, sizeof(uint64_t)) == 0
+                                          : memcmp(left->bytes, right->bytes, left->size) == 0;
 }

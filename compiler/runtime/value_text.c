@@ -4,18 +4,8 @@
 
 #include "compiler/runtime/float_text.h"
 
-Text integer_text(int64_t integer, char digits[static INTEGER_TEXT_SIZE]) {
-    size_t start = INTEGER_TEXT_SIZE;
-    uint64_t magnitude = integer < 0 ? 0 - (uint64_t)integer : (uint64_t)integer;
-    do {
-        digits[--start] = (char)('0' + magnitude % 10);
-        magnitude /= 10;
-    } while (magnitude);
-    if (integer < 0) {
-        digits[--start] = '-';
-    }
-    return (Text){digits + start, INTEGER_TEXT_SIZE - start};
-}
+/* Finding the digits is work that the length of the text does not show. */
+enum { FLOAT_TEXT_STEPS = 32 };
 
 bool parse_integer(Text text, int64_t *integer) {
     bool negative = text.length && text.bytes[0] == '-';
@@ -31,8 +21,10 @@ bool parse_integer(Text text, int64_t *integer) {
     return text.length > (size_t)negative;
 }
 
-/* Of any value that holds no other's text, Strings apart. */
-static void append_plain(Buffer *buffer, Value value) {
+/* Of any value that holds no other's text, Strings apart. The next charge may fail. */
+static void append_plain(Runtime *runtime, Value value) {
+    Buffer *buffer = &runtime->scratch;
+    size_t before = buffer->length;
     switch (value.kind) {
     case KIND_BOOL:
         buffer_append(buffer, value.integer ? TEXT("true") : TEXT("false"));
@@ -42,6 +34,7 @@ static void append_plain(Buffer *buffer, Value value) {
         break;
     case KIND_FLOAT:
         buffer_append_float(buffer, value.real);
+        runtime->steps += FLOAT_TEXT_STEPS;
         break;
     case KIND_MAP:
         buffer_append(buffer, TEXT("MapBox(size="));
@@ -55,6 +48,7 @@ static void append_plain(Buffer *buffer, Value value) {
     default:
         buffer_append(buffer, TEXT("null"));
     }
+    runtime->steps += buffer->length - before;
 }
 
 Text scalar_text(Runtime *runtime, Value value) {
@@ -62,7 +56,7 @@ Text scalar_text(Runtime *runtime, Value value) {
         return string_text(as_string(value));
     }
     runtime->scratch.length = 0;
-    append_plain(&runtime->scratch, value);
+    append_plain(runtime, value);
     return buffer_text(&runtime->scratch);
 }
 
@@ -95,9 +89,8 @@ static bool begin_value(Runtime *runtime, Value value) {
         return scratch_append(runtime, string_text(as_string(value)));
     }
     if (value.kind != KIND_ARRAY) {
-        size_t before = runtime->scratch.length;
-        append_plain(&runtime->scratch, value);
-        return spend(runtime, runtime->scratch.length - before);
+        append_plain(runtime, value);
+        return spend(runtime, 0);
     }
     if (value.object->being_written) {
         return scratch_append(runtime, TEXT("[...]"));
@@ -157,14 +150,16 @@ bool join_texts(Runtime *runtime, Value left, Value right, Value *result) {
         Value text;
         return runtime_text(runtime, left, &text) && join_texts(runtime, text, right, result);
     }
-    char digits[INTEGER_TEXT_SIZE];
+
     Text tail;
     uint32_t length;
     if (right.kind == KIND_STRING) {
         tail = string_text(as_string(right));
         length = as_string(right)->length;
     } else if (right.kind == KIND_INT) {
-        tail = integer_text(right.integer, digits);
+        runtime->scratch.length = 0;
+        buffer_append_integer(&runtime->scratch, right.integer);
+        tail = (Text){runtime->scratch.bytes, runtime->scratch.length};
         length = (uint32_t)tail.length;
     } else if (write_to_scratch(runtime, right)) {
         tail = buffer_text(&runtime->scratch);

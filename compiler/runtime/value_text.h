@@ -3,10 +3,6 @@
 
 #include "compiler/runtime/strings.h"
 
-enum { INTEGER_TEXT_SIZE = 20 };
-
-/* Writes at the end of `digits`. */
-Text integer_text(int64_t integer, char digits[static INTEGER_TEXT_SIZE]);
 /* An optional `-` and digits, within range. */
 bool parse_integer(Text text, int64_t *integer);
 

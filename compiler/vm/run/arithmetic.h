@@ -67,7 +67,8 @@ SIDE_PATH Go add_mixed(Runtime *runtime, const Value *left, const Value *right, 
     if (left->kind == KIND_STRING || right->kind == KIND_STRING) {
         return left->kind == KIND_NULL || right->kind == KIND_NULL
                    ? GO_SLOW
-                   : next_unless_stopped(join_texts(runtime, *left, *right, result));
+                   : next_unless_stopped(
+                         join_texts(runtime, value_load(left), value_load(right), result));
     }
     if (left->kind == KIND_FLOAT && right->kind == KIND_INT) {
         return store_result(result, value_float(left->real + (double)right->integer));
@@ -140,7 +141,7 @@ INTEGER_FAST_PATHS(SHIFT_LEFT)
 INTEGER_FAST_PATHS(SHIFT_RIGHT)
 
 FAST_PATH Go do_JOIN_K(Cursor *cursor) {
-    Value left = *operand_b(cursor);
+    Value left = value_load(operand_b(cursor));
     Value right = value_object(KIND_STRING, cursor->pc->object);
     return UNLIKELY(left.kind == KIND_NULL)
                ? GO_SLOW

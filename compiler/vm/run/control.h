@@ -179,6 +179,7 @@ FAST_PATH Go do_RETURN(Cursor *cursor) {
     cursor->pc = link->call;
     cursor->depth = link->caller_depth;
     cursor->frame = register_at(cursor, -cursor->pc->b);
+    cursor->a = cursor->pc->a;
     return set_result(cursor, *result);
 }
 

@@ -16,7 +16,8 @@
 #define DISPATCH goto *cursor.pc->handler
 
 /* Falls through only with the cursor at the next instruction. */
-#define PERFORM(name)                                                                              \
+#define PERFORM(name, feed)                                                                        \
+    read_operands(&cursor, feed);                                                                  \
     switch (do_##name(&cursor)) {                                                                  \
     case GO_NEXT:                                                                                  \
         cursor.pc++;                                                                               \
@@ -32,31 +33,51 @@
     }
 
 #define AS_ADDRESS(name, fields) &&handle_##name,
-#define AS_HANDLER(name, fields) handle_##name : PERFORM(name) DISPATCH;
+#define AS_HANDLER(name, fields) handle_##name : PERFORM(name, FEEDS_ANY) DISPATCH;
 
-#define AS_PAIR_ADDRESS(first, second) &&handle_##first##_then_##second,
-#define AS_PAIR_HANDLER(first, second)                                                             \
-    handle_##first##_then_##second : PERFORM(first) PERFORM(second) DISPATCH;
+#define AS_PAIR_ADDRESS(first, second, feed) &&handle_##first##_##feed##_##second,
+#define AS_PAIR_HANDLER(first, second, feed)                                                       \
+    handle_##first##_##feed##_##second : PERFORM(first, FEEDS_ANY) PERFORM(second, FEEDS_##feed)   \
+                                             DISPATCH;
 
 /* The handlers of the pairs follow those of the opcodes. */
-#define AS_PAIR_ENUMERATOR(first, second) PAIR_##first##_THEN_##second,
+#define AS_PAIR_ENUMERATOR(first, second, feed) PAIR_##first##_##feed##_##second,
 enum { BEFORE_PAIRS = OPCODE_COUNT - 1, PAIRS(AS_PAIR_ENUMERATOR) };
 
-static uint32_t handler_number(Opcode opcode, Opcode next) {
-#define AS_ENTRY(first, second) [OP_##first][OP_##second] = PAIR_##first##_THEN_##second,
-    static const uint16_t pairs[OPCODE_COUNT][OPCODE_COUNT] = {PAIRS(AS_ENTRY)};
+FAST_PATH void read_operands(Cursor *cursor, Feed feed) {
+    cursor->b = feed == FEEDS_B ? cursor->a : cursor->pc->b;
+    cursor->c = feed == FEEDS_C ? cursor->a : cursor->pc->c;
+    cursor->a = cursor->pc->a;
+}
+
+/* 0 if the two have no handler. */
+static uint32_t pair_number(const Instruction *code, Opcode first, Opcode second) {
+#define AS_ENTRY(first, second, feed)                                                              \
+    [OP_##first][OP_##second][FEEDS_##feed] = PAIR_##first##_##feed##_##second,
+    static const uint16_t table[OPCODE_COUNT][OPCODE_COUNT][FEED_COUNT] = {PAIRS(AS_ENTRY)};
 #undef AS_ENTRY
-    uint32_t pair = pairs[opcode][next];
-    pair = pair ? pair : pairs[checked_form(opcode)][checked_form(next)];
-    return pair ? pair : opcode;
+    const uint16_t *pairs = table[first][second];
+    if (pairs[FEEDS_B] && code[0].a == code[1].b) {
+        return pairs[FEEDS_B];
+    }
+    return pairs[FEEDS_C] && code[0].a == code[1].c ? pairs[FEEDS_C] : pairs[FEEDS_ANY];
+}
+
+static uint32_t handler_number(const Bytecode *bytecode, uint32_t index) {
+    const Instruction *code = &bytecode->code.items[index];
+    Opcode first = bytecode->sites.items[index].opcode;
+    if (index + 1 == bytecode->code.count) {
+        return first;
+    }
+    Opcode second = bytecode->sites.items[index + 1].opcode;
+    uint32_t pair = pair_number(code, first, second);
+    pair = pair ? pair : pair_number(code, checked_form(first), checked_form(second));
+    return pair ? pair : first;
 }
 
 static void thread_code(Bytecode *bytecode, const void *const *handlers) {
-    Opcode next = OP_GENERIC;
-    for (uint32_t index = bytecode->code.count; index-- > 0;) {
-        Opcode opcode = bytecode->sites.items[index].opcode;
-        bytecode->code.items[index].handler = handlers[handler_number(opcode, next)];
-        next = opcode;
+    for (uint32_t index = 0; index < bytecode->code.count; index++) {
+        bytecode->code.items[index].handler = handlers[handler_number(bytecode, index)];
     }
 }
 
@@ -76,7 +97,9 @@ safepoint:
     DISPATCH;
 
 slow:
-    start = cursor;
+    start.pc = cursor.pc;
+    start.frame = cursor.frame;
+    start.depth = cursor.depth;
     if (!machine_perform_slowly(&start)) {
         return cursor.pc;
     }

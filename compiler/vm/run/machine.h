@@ -6,8 +6,6 @@
 
 #include "compiler/vm/bytecode.h"
 
-#define FAST_PATH static inline __attribute__((always_inline))
-
 /* Weaker than LIKELY: the other case is still worth good code. */
 #define USUALLY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.7)
 /* For a less common case, which every handler that holds the fast path then shares. */
@@ -42,6 +40,7 @@ typedef struct {
     uint32_t depth;
     Runtime *runtime;
     Machine *machine;
+    int32_t a, b, c; /* during a fast path, those fields of the instruction */
 } Cursor;
 
 /* What the interpreter does after an instruction's fast path. */
@@ -72,15 +71,15 @@ FAST_PATH Value *register_at(const Cursor *cursor, int32_t offset) {
 }
 
 FAST_PATH Value *operand_a(const Cursor *cursor) {
-    return register_at(cursor, cursor->pc->a);
+    return register_at(cursor, cursor->a);
 }
 
 FAST_PATH const Value *operand_b(const Cursor *cursor) {
-    return register_at(cursor, cursor->pc->b);
+    return register_at(cursor, cursor->b);
 }
 
 FAST_PATH const Value *operand_c(const Cursor *cursor) {
-    return register_at(cursor, cursor->pc->c);
+    return register_at(cursor, cursor->c);
 }
 
 FAST_PATH const Value *operand_d(const Cursor *cursor) {

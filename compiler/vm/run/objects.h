@@ -77,7 +77,7 @@ FAST_PATH Go get_element(const Cursor *cursor, int64_t index) {
 
 SIDE_PATH Go get_from_map(Runtime *runtime, const Value *holder, const Value *key, Value *result) {
     return is_map_access(holder, key)
-               ? store_result(result, map_get(runtime, as_map(*holder), *key))
+               ? store_result(result, map_get(runtime, as_map(*holder), value_load(key)))
                : GO_SLOW;
 }
 
@@ -100,11 +100,13 @@ SIDE_PATH Go set_or_add(Runtime *runtime, const Value *holder, const Value *key,
         barrier_on_values(runtime, *holder, *value);
     }
     if (is_map_access(holder, key)) {
-        return next_unless_stopped(map_set(runtime, as_map(*holder), *key, *value));
+        return next_unless_stopped(
+            map_set(runtime, as_map(*holder), value_load(key), value_load(value)));
     }
     bool appends = holder->kind == KIND_ARRAY && key->kind == KIND_INT &&
                    key->integer == as_array(*holder)->count;
-    return appends ? next_unless_stopped(array_push(runtime, as_array(*holder), *value)) : GO_SLOW;
+    return appends ? next_unless_stopped(array_push(runtime, as_array(*holder), value_load(value)))
+                   : GO_SLOW;
 }
 
 FAST_PATH Go do_SET(Cursor *cursor) {
@@ -123,8 +125,8 @@ FAST_PATH Go do_HAS(Cursor *cursor) {
     if (UNLIKELY(!is_map_access(operand_b(cursor), operand_c(cursor)))) {
         return GO_SLOW;
     }
-    const Value *found =
-        map_lookup(cursor->runtime, as_map(*operand_b(cursor)), *operand_c(cursor));
+    const MapEntry *found =
+        map_lookup(cursor->runtime, as_map(*operand_b(cursor)), value_load(operand_c(cursor)));
     return set_result(cursor, value_bool(found != NULL));
 }
 

@@ -5,43 +5,58 @@
 
 #include "compiler/vm/opcodes.h"
 
+/* Which operand of the second instruction is the result of the first. Knowing it, the handler keeps
+ * the value in a machine register, where it would otherwise wait for a store and a load. */
+typedef enum { FEEDS_ANY, FEEDS_B, FEEDS_C, FEED_COUNT } Feed;
+
 // clang-format off
-#define BEFORE_ANY_COMMON(X, FIRST)                                                                \
-    X(FIRST, MOVE) X(FIRST, LOAD) X(FIRST, ADD) X(FIRST, ADD_K) X(FIRST, SUBTRACT)                 \
-    X(FIRST, MULTIPLY) X(FIRST, GET) X(FIRST, GET_FIELD) X(FIRST, SET) X(FIRST, SET_FIELD)         \
-    X(FIRST, IF_LESS) X(FIRST, IF_LESS_K) X(FIRST, IF_AT_MOST) X(FIRST, IF_EQUAL)                  \
-    X(FIRST, IF_EQUAL_K) X(FIRST, RETURN)
+#define BEFORE_COMMON_WORK(X, FIRST)                                                               \
+    X(FIRST, MOVE, ANY) X(FIRST, ADD, ANY) X(FIRST, ADD_K, ANY) X(FIRST, MULTIPLY, ANY)            \
+    X(FIRST, GET, ANY) X(FIRST, GET_FIELD, ANY) X(FIRST, SET, ANY) X(FIRST, SET_FIELD, ANY)        \
+    X(FIRST, IF_LESS, ANY) X(FIRST, IF_LESS_K, ANY) X(FIRST, IF_AT_MOST, ANY)
 
-#define BEFORE_INTEGER_WORK(X, FIRST)                                                              \
-    X(FIRST, MULTIPLY_K) X(FIRST, DIVIDE_K) X(FIRST, REMAINDER_K) X(FIRST, BIT_AND_K)              \
-    X(FIRST, BIT_XOR)
+#define INTO_ARITHMETIC(X, FIRST)                                                                  \
+    X(FIRST, ADD, B) X(FIRST, ADD, C) X(FIRST, SUBTRACT, B) X(FIRST, SUBTRACT, C)                  \
+    X(FIRST, MULTIPLY, B) X(FIRST, MULTIPLY, C)
 
-#define BEFORE_INTEGER_USE(X, FIRST)                                                               \
-    BEFORE_INTEGER_WORK(X, FIRST) X(FIRST, ADD) X(FIRST, ADD_K) X(FIRST, GET) X(FIRST, IF_EQUAL_K)
+#define INTO_INTEGER_WORK(X, FIRST)                                                                \
+    X(FIRST, ADD_K, B) X(FIRST, MULTIPLY_K, B) X(FIRST, REMAINDER_K, B) X(FIRST, BIT_AND_K, B)     \
+    X(FIRST, GET, C) X(FIRST, IF_EQUAL_K, B)
 
+#define INTO_TESTS(X, FIRST)                                                                       \
+    X(FIRST, IF_TRUE, B) X(FIRST, IF_KIND, B) X(FIRST, IF_LESS, B) X(FIRST, IF_LESS, C)            \
+    X(FIRST, IF_EQUAL, ANY)
+
+#define BEFORE_FLOAT(X, FIRST, SECOND) X(FIRST, SECOND, ANY) X(FIRST, SECOND, B) X(FIRST, SECOND, C)
 #define BEFORE_FLOAT_WORK(X, FIRST)                                                                \
-    X(FIRST, ADD_FLOAT) X(FIRST, SUBTRACT_FLOAT) X(FIRST, MULTIPLY_FLOAT) X(FIRST, MULTIPLY_REAL_K)
+    BEFORE_FLOAT(X, FIRST, ADD_FLOAT) BEFORE_FLOAT(X, FIRST, SUBTRACT_FLOAT)                       \
+    BEFORE_FLOAT(X, FIRST, MULTIPLY_FLOAT)
+
+#define FROM_INTEGER(X, FIRST) INTO_INTEGER_WORK(X, FIRST) X(FIRST, ADD, B) X(FIRST, ADD, C)
+#define FROM_ANY(X, FIRST)                                                                         \
+    BEFORE_COMMON_WORK(X, FIRST) INTO_ARITHMETIC(X, FIRST) INTO_INTEGER_WORK(X, FIRST)
 
 #define PAIRS(X)                                                                                   \
-    BEFORE_ANY_COMMON(X, MOVE) BEFORE_ANY_COMMON(X, LOAD) BEFORE_ANY_COMMON(X, ADD)                \
-    BEFORE_ANY_COMMON(X, ADD_K) BEFORE_ANY_COMMON(X, SUBTRACT) BEFORE_ANY_COMMON(X, MULTIPLY)      \
-    BEFORE_ANY_COMMON(X, GET) BEFORE_ANY_COMMON(X, GET_FIELD)                                      \
-    BEFORE_INTEGER_WORK(X, ADD) BEFORE_INTEGER_WORK(X, ADD_K) BEFORE_INTEGER_WORK(X, MULTIPLY)     \
-    BEFORE_INTEGER_USE(X, MULTIPLY_K) BEFORE_INTEGER_USE(X, DIVIDE_K)                              \
-    BEFORE_INTEGER_USE(X, REMAINDER_K) BEFORE_INTEGER_USE(X, BIT_AND_K)                            \
+    BEFORE_COMMON_WORK(X, MOVE) BEFORE_COMMON_WORK(X, ADD_K) BEFORE_COMMON_WORK(X, SUBTRACT)       \
+    FROM_ANY(X, ADD) FROM_ANY(X, MULTIPLY) FROM_ANY(X, GET) FROM_ANY(X, GET_FIELD)                 \
+    FROM_INTEGER(X, ADD_K) FROM_INTEGER(X, MULTIPLY_K) FROM_INTEGER(X, REMAINDER_K)                \
+    FROM_INTEGER(X, BIT_AND_K) INTO_TESTS(X, GET) INTO_TESTS(X, GET_FIELD)                         \
     BEFORE_FLOAT_WORK(X, ADD_FLOAT) BEFORE_FLOAT_WORK(X, SUBTRACT_FLOAT)                           \
-    BEFORE_FLOAT_WORK(X, MULTIPLY_FLOAT) BEFORE_FLOAT_WORK(X, MULTIPLY_REAL_K)                     \
-    X(ADD_INT_K, IF_LESS_INT) X(ADD_INT_K, IF_LESS_INT_K) X(ADD_INT, ADD_INT_K)                    \
-    X(MULTIPLY_INT_K, ADD_INT) X(SHIFT_LEFT_K, BIT_XOR) X(SHIFT_RIGHT_K, BIT_XOR)                  \
-    X(SHIFT_RIGHT_K, BIT_AND_K) X(BIT_AND_K, SET) X(REMAINDER_K, SET) X(REMAINDER, IF_EQUAL_K)     \
-    X(SET, ADD_K) X(SET, SET) X(SET, GET) X(PUSH, ADD_K) X(SET_FIELD, SET_FIELD)                   \
-    X(SET_FIELD, GET_FIELD) X(SET_FIELD, LOAD) X(SET_FIELD, RETURN) X(NEW_BOX, SET_FIELD)          \
-    X(GET, IF_TRUE) X(GET, IF_KIND) X(GET_FIELD, IF_TRUE) X(GET_FIELD, IF_KIND) X(HAS, IF_TRUE)    \
-    X(LENGTH, IF_LESS) X(GET_FIELD, LENGTH) X(ADD_K, LENGTH) X(ADD_K, SUBSTRING)                   \
-    X(CHAR_AT, IF_EQUAL_K) X(SUBSTRING, IF_EQUAL_K) X(IF_EQUAL_K, IF_EQUAL_K)                      \
-    X(IF_LESS_K, IF_LESS_K) X(IF_LESS_K, RETURN) X(IF_LESS, ADD_K) X(IF_LESS, MOVE)                \
-    X(MOVE, CALL) X(LOAD, CALL) X(ADD_K, CALL) X(GET_FIELD, CALL) X(MOVE, INVOKE)                  \
-    X(GET_FIELD, INVOKE) X(MOVE, JUMP) X(LOAD, JUMP) X(CHECK_DEPTH, GET_FIELD)
+    BEFORE_FLOAT_WORK(X, MULTIPLY_FLOAT) X(MULTIPLY_REAL_K, MULTIPLY_FLOAT, B)                     \
+    X(MULTIPLY_REAL_K, ADD, ANY) X(ADD_INT_K, IF_LESS_INT, B) X(ADD_INT_K, IF_LESS_INT_K, B)       \
+    X(ADD, DIVIDE_K, B) X(DIVIDE_K, ADD_K, ANY) X(DIVIDE_K, GET, C) X(REMAINDER, IF_EQUAL_K, B)    \
+    X(SHIFT_LEFT_K, BIT_XOR, C) X(SHIFT_RIGHT_K, BIT_XOR, C) X(SHIFT_RIGHT_K, BIT_AND_K, B)        \
+    X(BIT_AND_K, SET, ANY) X(REMAINDER_K, SET, ANY) X(REMAINDER_K, ADD_K, ANY)                     \
+    X(SET, ADD_K, ANY) X(SET, SET, ANY) X(SET, GET, ANY) X(PUSH, ADD_K, ANY)                       \
+    X(SET_FIELD, SET_FIELD, ANY) X(SET_FIELD, GET_FIELD, ANY) X(SET_FIELD, RETURN, ANY)            \
+    X(NEW_BOX, SET_FIELD, B) X(GET, GET, B) X(GET_FIELD, GET, B) X(GET_FIELD, LENGTH, B)           \
+    X(HAS, IF_TRUE, B) X(LENGTH, IF_LESS, C) X(ADD_K, SUBSTRING, ANY)                              \
+    X(CHAR_AT, IF_EQUAL_K, B) X(SUBSTRING, IF_EQUAL_K, B) X(IF_EQUAL_K, IF_EQUAL_K, ANY)           \
+    X(IF_LESS_K, IF_LESS_K, ANY) X(IF_LESS, ADD_K, ANY) X(IF_LESS, MOVE, ANY)                      \
+    X(MOVE, CALL, ANY) X(LOAD, CALL, ANY) X(ADD_K, CALL, ANY) X(GET_FIELD, CALL, ANY)              \
+    X(MOVE, INVOKE, ANY) X(GET_FIELD, INVOKE, ANY) X(IF_LESS_K, RETURN, ANY) X(ADD, RETURN, B)     \
+    X(LOAD, RETURN, B) X(GET_FIELD, RETURN, B) X(LOAD, LOAD, ANY) X(LOAD, MOVE, ANY)               \
+    X(MOVE, LOAD, ANY) X(MOVE, JUMP, ANY) X(LOAD, JUMP, ANY) X(CHECK_DEPTH, GET_FIELD, ANY)
 // clang-format on
 
 /* The form of an opcode that tests its operands' kinds. It may stand in for the form that does
