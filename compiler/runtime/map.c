@@ -5,7 +5,10 @@
 #include "compiler/runtime/array.h"
 #include "compiler/runtime/value_text.h"
 
-enum { MAP_LEAST_CAPACITY = 4 };
+enum {
+    MAP_LEAST_CAPACITY = 4,
+    MAP_MOST_SPREAD = 4, /* a plain table grows to a key up to this many times its count */
+};
 
 typedef struct {
     union {
@@ -37,6 +40,14 @@ static inline uint32_t map_home(const Map *map, uint32_t hash) {
     return (uint32_t)((uint64_t)hash * map->capacity >> 32);
 }
 
+static inline bool is_index_below(MapKey key, uint64_t bound) {
+    return key.kind == KIND_INT && (uint64_t)key.integer < bound;
+}
+
+static inline MapKey entry_key(const MapEntry *entry) {
+    return (MapKey){.integer = entry->key.integer, .hash = entry->hash, .kind = entry->key_kind};
+}
+
 static inline bool is_same_key(const MapEntry *held, MapKey key) {
     return held->key.integer == key.integer && held->key_kind == key.kind;
 }
@@ -44,8 +55,10 @@ static inline bool is_same_key(const MapEntry *held, MapKey key) {
 /* NULL when the key is missing. A key is often read and then written, so the last hit is tried
  * first. */
 FAST_PATH MapEntry *map_find(Map *map, MapKey key) {
-    if (!map->count) {
-        return NULL;
+    if (!map->is_hashed) {
+        bool is_held =
+            is_index_below(key, map->capacity) && map->entries[key.integer].key_kind != KIND_NULL;
+        return is_held ? &map->entries[key.integer] : NULL;
     }
     if (is_same_key(&map->entries[map->header.last_found], key)) {
         return &map->entries[map->header.last_found];
@@ -106,43 +119,69 @@ const MapEntry *map_lookup(Runtime *runtime, Map *map, Value key) {
     return map_find(map, map_key(runtime, key));
 }
 
-static MapEntry *free_entry(const Map *map, uint32_t hash) {
-    uint32_t index = map_home(map, hash);
+static MapEntry *free_entry(const Map *map, MapKey key) {
+    uint32_t index = map->is_hashed ? map_home(map, key.hash) : (uint32_t)key.integer;
     while (map->entries[index].key_kind != KIND_NULL) {
         index = (index + 1) & (map->capacity - 1);
     }
     return &map->entries[index];
 }
 
-static bool grow(Runtime *runtime, Map *map) {
+static bool rebuild(Runtime *runtime, Map *map, uint32_t capacity, bool is_hashed) {
     Map old = *map;
-    uint32_t capacity = old.capacity ? old.capacity * 2 : MAP_LEAST_CAPACITY;
     size_t size = capacity * sizeof(MapEntry);
     if (!runtime_afford(runtime, size)) {
         return false;
     }
     map->entries = memset(block_new(runtime, size), 0, size);
     map->capacity = capacity;
+    map->is_hashed = is_hashed;
     for (uint32_t index = 0; index < old.capacity; index++) {
         if (old.entries[index].key_kind != KIND_NULL) {
-            *free_entry(map, old.entries[index].hash) = old.entries[index];
+            *free_entry(map, entry_key(&old.entries[index])) = old.entries[index];
         }
     }
     heap_release(&runtime->heap, old.entries, old.capacity * sizeof(MapEntry));
     return true;
 }
 
+static bool all_keys_are_below(const Map *map, uint32_t bound) {
+    for (uint32_t index = 0; index < map->capacity; index++) {
+        MapKey key = entry_key(&map->entries[index]);
+        if (key.kind != KIND_NULL && !is_index_below(key, bound)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A hashed Map turns plain again only when it doubles, so changes of form are amortised too. */
+static bool make_room(Runtime *runtime, Map *map, MapKey key) {
+    bool is_crowded = map->count >= map->capacity / 4 * 3;
+    if (map->is_hashed ? !is_crowded : is_index_below(key, map->capacity)) {
+        return true;
+    }
+    uint32_t capacity = map->capacity ? map->capacity << is_crowded : MAP_LEAST_CAPACITY;
+    if (!map->is_hashed && is_index_below(key, (map->count + 1) * MAP_MOST_SPREAD)) {
+        while (capacity <= key.integer) {
+            capacity *= 2;
+        }
+    }
+    return rebuild(runtime, map, capacity,
+                   !is_index_below(key, capacity) || !all_keys_are_below(map, capacity));
+}
+
 bool map_set(Runtime *runtime, Map *map, Value key, Value value) {
     MapKey hashed = map_key(runtime, key);
     MapEntry *entry = map_find(map, hashed);
     if (!entry) {
-        if (map->count >= map->capacity / 4 * 3 && !grow(runtime, map)) {
+        if (!make_room(runtime, map, hashed)) {
             return false;
         }
         if (hashed.kind == KIND_STRING) {
             write_barrier(runtime, &map->header, &hashed.string->header);
         }
-        entry = free_entry(map, hashed.hash);
+        entry = free_entry(map, hashed);
         *entry = (MapEntry){
             .key.integer = hashed.integer, .hash = hashed.hash, .key_kind = (uint8_t)hashed.kind};
         map->count++;
@@ -160,8 +199,8 @@ void map_remove(Runtime *runtime, Map *map, Value key) {
     }
     uint32_t mask = map->capacity - 1;
     uint32_t gap = (uint32_t)(found - map->entries);
-    for (uint32_t index = (gap + 1) & mask; map->entries[index].key_kind != KIND_NULL;
-         index = (index + 1) & mask) {
+    for (uint32_t index = (gap + 1) & mask;
+         map->is_hashed && map->entries[index].key_kind != KIND_NULL; index = (index + 1) & mask) {
         uint32_t home = map_home(map, map->entries[index].hash);
         if (((index - home) & mask) >= ((index - gap) & mask)) {
             map->entries[gap] = map->entries[index];

@@ -1,4 +1,5 @@
-/* Maps: open addressing with linear probing. No result depends on the order of the entries.
+/* Maps: open addressing with linear probing, or a plain table while the keys are small Ints that
+ * lie close together. No result depends on the order of the entries.
  *
  * A `key` is a String, Int, Float or Bool, and stands for its text. Its bytes are added to the
  * steps, so the caller's next charge may fail. */

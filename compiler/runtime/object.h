@@ -86,6 +86,7 @@ typedef struct {
     uint32_t count;
     uint32_t capacity; /* zero or a power of two */
     MapEntry *entries;
+    bool is_hashed; /* if not, every key is an Int, and is the index of its entry */
 } Map;
 
 /* Instances of one shape are of one box and have as many slots, so an inline cache needs one test.

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "compiler/runtime/float_text.h"
+#include "compiler/support/json.h"
 #include "compiler/vm/bytecode.h"
 
 static void print_name(Opcode opcode, Buffer *out) {
@@ -9,15 +10,6 @@ static void print_name(Opcode opcode, Buffer *out) {
     static const char *const names[] = {OPCODES(AS_NAME)};
 #undef AS_NAME
     buffer_format(out, "%-18s", names[opcode]);
-}
-
-static void print_string(Text text, Buffer *out) {
-    buffer_append_byte(out, '"');
-    for (size_t index = 0; index < text.length; index++) {
-        uint8_t byte = (uint8_t)text.bytes[index];
-        buffer_format(out, byte < ' ' || byte == '"' || byte == '\\' ? "\\x%02x" : "%c", byte);
-    }
-    buffer_append_byte(out, '"');
 }
 
 static void print_constant(const Bytecode *bytecode, MirConstant constant, Buffer *out) {
@@ -37,7 +29,8 @@ static void print_constant(const Bytecode *bytecode, MirConstant constant, Buffe
         buffer_append_byte(out, 'f');
         break;
     case KIND_STRING:
-        print_string(constant.string->text, out);
+        buffer_append_json(out, json_from_text(constant.string->text), JSON_ENCODE_ANY);
+        out->length--; /* its line break */
         break;
     default:
         buffer_append(out, bytecode->boxes[constant.static_box].name->text);

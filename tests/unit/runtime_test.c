@@ -154,6 +154,23 @@ TEST(a_map_follows_its_model_whatever_the_kind_of_key) {
     }
 }
 
+TEST(a_map_keeps_its_keys_as_it_changes_form) {
+    Runtime *runtime = begin(state, UNLIMITED, UNLIMITED, false);
+    Map *map = as_map(runtime_new_map(runtime));
+    for (int64_t key = 999; key >= 0; key--) {
+        assert_true(map_set(runtime, map, value_int(key), value_int(key + 1)));
+    }
+    assert_false(map->is_hashed);
+    map_remove(runtime, map, value_int(500));
+    assert_null(map_lookup(runtime, map, value_int(500)));
+    assert_null(map_lookup(runtime, map, value_int(-1)));
+    assert_true(map_set(runtime, map, value_bool(true), value_null()));
+    assert_true(map->is_hashed);
+    for (int64_t key = 0; key < 1000; key++) {
+        assert_int_equal(map_get(runtime, map, value_int(key)).integer, key == 500 ? 0 : key + 1);
+    }
+}
+
 TEST(a_doubling_string_stops_at_the_memory_budget) {
     Runtime *runtime = begin(state, UNLIMITED, MEGABYTE, false);
     Value text = runtime_new_string(runtime, TEXT("ab"));
@@ -229,6 +246,7 @@ int main(void) {
         cmocka_unit_test(appending_and_indexing_cost_what_they_touch),
         cmocka_unit_test(two_appends_to_one_string_stay_apart),
         cmocka_unit_test(a_map_follows_its_model_whatever_the_kind_of_key),
+        cmocka_unit_test(a_map_keeps_its_keys_as_it_changes_form),
         cmocka_unit_test(a_doubling_string_stops_at_the_memory_budget),
         cmocka_unit_test(an_exponential_text_stops_at_either_budget),
         cmocka_unit_test(deep_and_cyclic_data_is_marked_and_written),

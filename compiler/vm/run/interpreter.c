@@ -13,7 +13,7 @@
 #include "compiler/vm/run/pairs.h"
 #include "compiler/vm/run/scans.h"
 
-#define DISPATCH goto *cursor.pc->handler
+#define DISPATCH goto *(cursor.pc->handler) /* NOLINT(bugprone-macro-parentheses) */
 
 /* Falls through only with the cursor at the next instruction. */
 #define PERFORM(name, feed)                                                                        \

@@ -8,7 +8,7 @@ enum { STACK_STEP = 64, FIRST_STACK_CAPACITY = 1024 };
 /* Makes the slots sound from `sound_count` up to the extent of a frame at `limit`. */
 static void ready_stack(Machine *machine, size_t sound_count, size_t limit) {
     size_t count = limit + machine->bytecode->frame_extent;
-    if (count > machine->stack_capacity) {
+    if (!machine->stack || count > machine->stack_capacity) {
         machine->stack_capacity = count * 2 + FIRST_STACK_CAPACITY;
         Value *stack = arena_take(&machine->bytecode->compilation->scratch,
                                   machine->stack_capacity * sizeof(Value));

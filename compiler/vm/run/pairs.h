@@ -36,6 +36,11 @@ typedef enum { FEEDS_ANY, FEEDS_B, FEEDS_C, FEED_COUNT } Feed;
 #define FROM_ANY(X, FIRST)                                                                         \
     BEFORE_COMMON_WORK(X, FIRST) INTO_ARITHMETIC(X, FIRST) INTO_INTEGER_WORK(X, FIRST)
 
+#ifdef HAKODIFF_ADDRESS_SANITIZER
+/* With every access instrumented, the full list takes minutes to compile. Pairs are made of the
+ * same fast paths as single instructions, so a few of each feed are enough to check. */
+#define PAIRS(X) FROM_INTEGER(X, ADD_K) X(ADD_K, IF_LESS_K, ANY) X(MOVE, CALL, ANY)
+#else
 #define PAIRS(X)                                                                                   \
     BEFORE_COMMON_WORK(X, MOVE) BEFORE_COMMON_WORK(X, ADD_K) BEFORE_COMMON_WORK(X, SUBTRACT)       \
     FROM_ANY(X, ADD) FROM_ANY(X, MULTIPLY) FROM_ANY(X, GET) FROM_ANY(X, GET_FIELD)                 \
@@ -57,6 +62,7 @@ typedef enum { FEEDS_ANY, FEEDS_B, FEEDS_C, FEED_COUNT } Feed;
     X(MOVE, INVOKE, ANY) X(GET_FIELD, INVOKE, ANY) X(IF_LESS_K, RETURN, ANY) X(ADD, RETURN, B)     \
     X(LOAD, RETURN, B) X(GET_FIELD, RETURN, B) X(LOAD, LOAD, ANY) X(LOAD, MOVE, ANY)               \
     X(MOVE, LOAD, ANY) X(MOVE, JUMP, ANY) X(LOAD, JUMP, ANY) X(CHECK_DEPTH, GET_FIELD, ANY)
+#endif
 // clang-format on
 
 /* The form of an opcode that tests its operands' kinds. It may stand in for the form that does
