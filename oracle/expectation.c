@@ -6,12 +6,6 @@
 #include "compiler/support/file.h"
 #include "oracle/lanes/lane.h"
 
-#define BYTE_ORDER_MARK TEXT("\xEF\xBB\xBF")
-
-static Text without_mark(Text text) {
-    return text_starts_with(text, BYTE_ORDER_MARK) ? text_slice(text, 3, text.length) : text;
-}
-
 static bool read_if_present(Arena *arena, Text path, bool *present, Text *content, Text *error) {
     *present = access(path.bytes, F_OK) == 0;
     if (!*present) {
@@ -29,7 +23,7 @@ static bool read_if_present(Arena *arena, Text path, bool *present, Text *conten
 }
 
 static bool parse_status(Text content, int *status) {
-    const char *start = without_mark(content).bytes;
+    const char *start = text_without_mark(content).bytes;
     char *end = NULL;
     long number = strtol(start, &end, 10);
     *status = (int)number;
@@ -69,7 +63,7 @@ static bool is_crlf_throughout(Text text) {
 }
 
 static Text as_printed(Arena *arena, Text saved, Text printed) {
-    Text rest = text_starts_with(printed, BYTE_ORDER_MARK) ? saved : without_mark(saved);
+    Text rest = text_starts_with(printed, BYTE_ORDER_MARK) ? saved : text_without_mark(saved);
     bool crlf = is_crlf_throughout(rest) && text_contains(rest, TEXT("\n"));
     Buffer restored = {.arena = arena};
     for (Text line; text_next_piece(&rest, '\n', &line);) {

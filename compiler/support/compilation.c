@@ -26,7 +26,7 @@ static bool looks_like_utf16(Text bytes) {
 static bool decode(Arena *arena, Text bytes, Source *source, size_t *last_line_start) {
     char *decoded = arena_take(arena, bytes.length + 1);
     size_t length = 0;
-    size_t at = text_starts_with(bytes, TEXT("\xEF\xBB\xBF")) ? 3 : 0;
+    size_t at = bytes.length - text_without_mark(bytes).length;
     while (at < bytes.length) {
         char byte = bytes.bytes[at];
         if (byte & 0x80) {

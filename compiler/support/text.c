@@ -27,6 +27,12 @@ bool text_contains(Text text, Text part) {
            (text.length > 0 && memmem(text.bytes, text.length, part.bytes, part.length));
 }
 
+Text text_without_mark(Text text) {
+    return text_starts_with(text, BYTE_ORDER_MARK)
+               ? text_slice(text, BYTE_ORDER_MARK.length, text.length)
+               : text;
+}
+
 uint64_t text_hash(Text text) {
     return XXH3_64bits(text.bytes, text.length);
 }

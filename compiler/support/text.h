@@ -42,6 +42,9 @@ int text_compare(Text left, Text right);
 bool text_starts_with(Text text, Text prefix);
 bool text_ends_with(Text text, Text suffix);
 bool text_contains(Text text, Text part);
+/* Some editors start a UTF-8 file with this. */
+#define BYTE_ORDER_MARK TEXT("\xEF\xBB\xBF")
+Text text_without_mark(Text text);
 uint64_t text_hash(Text text);
 /* Takes what precedes the first `separator` off `rest`. False once `rest` is empty. */
 bool text_next_piece(Text *rest, char separator, Text *piece);

@@ -176,9 +176,7 @@ static bool read_manifest(Compilation *compilation, Text path, const json_t *roo
 
 bool heap_manifest_read(Compilation *compilation, Text path, Text json, HeapPatches *patches) {
     *patches = (HeapPatches){0};
-    if (text_starts_with(json, TEXT("\xEF\xBB\xBF"))) {
-        json = text_slice(json, 3, json.length);
-    }
+    json = text_without_mark(json);
     json_error_t error;
     json_t *root =
         json_loadb(json.bytes, json.length, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);

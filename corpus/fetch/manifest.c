@@ -84,7 +84,7 @@ bool manifest_read(Arena *arena, const char *path, Manifest *manifest, Text *err
     if (!file_read(arena, path, &rest, error)) {
         return false;
     }
-    rest = text_slice(rest, text_starts_with(rest, TEXT("\xEF\xBB\xBF")) ? 3 : 0, rest.length);
+    rest = text_without_mark(rest);
     *manifest = (Manifest){0};
     SymbolTable paths = {0};
     Text line;

@@ -96,10 +96,7 @@ bool baseline_read(Arena *arena, const char *path, FindingList *findings, Text *
     if (!file_read(arena, path, &content, error)) {
         return false;
     }
-    Text byte_order_mark = TEXT("\xEF\xBB\xBF");
-    if (text_starts_with(content, byte_order_mark)) {
-        content = text_slice(content, byte_order_mark.length, content.length);
-    }
+    content = text_without_mark(content);
     if (strspn(content.bytes, " \t\r\n") == content.length) {
         return true; /* an empty file is the natural way to start one */
     }

@@ -100,9 +100,7 @@ static bool add_printed_source(Compilation *compilation, Text path, Node *progra
 }
 
 Node *program_json_read(Compilation *compilation, Text path, Text bytes) {
-    if (text_starts_with(bytes, TEXT("\xEF\xBB\xBF"))) {
-        bytes = text_slice(bytes, 3, bytes.length);
-    }
+    bytes = text_without_mark(bytes);
     json_error_t error;
     json_t *root = json_loadb(bytes.bytes, bytes.length, JSON_ALLOW_NUL, &error);
     if (!root) {
