@@ -78,7 +78,7 @@ class Scratch:
     """A copy of the sources, with a build of its own."""
 
     def __init__(self, folder: Path) -> None:
-        self.source = folder / "source"
+        self.source = folder
         self.build = folder / "build"
 
     def restore(self) -> None:
@@ -131,7 +131,8 @@ class Campaign:
         record = ["--db", database, "--branch", "seeded", "--commit", self.binary.name]
         run(*self.command(count, *record), statuses=(0, 1))
         history = run(self.binary, "history", "--json", "--db", database)
-        return [json.loads(line) for line in history.splitlines()]
+        ids = [json.loads(line)["id"] for line in history.splitlines()]
+        return [json.loads(run(self.binary, "show", id, "--json", "--db", database)) for id in ids]
 
 
 def replay_problems(faulty: Campaign, mended: Campaign, database: Path) -> Iterator[str]:
