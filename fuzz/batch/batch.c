@@ -288,7 +288,7 @@ void batch_run(Batch *batch) {
                      .job_count = job_count,
                      .tally_size = sizeof(Tally),
                      .worker_context = &worker,
-                     .work = worker_do_job,
+                     .work = work->do_job ? work->do_job : worker_do_job,
                      .context = &supervisor,
                      .receive = receive,
                      .abandon = abandon,

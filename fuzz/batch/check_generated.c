@@ -116,13 +116,13 @@ static Text shrink_arguments(Worker *worker, Divergence *divergence, uint64_t in
     return buffer_text(&name);
 }
 
-static void investigate(Worker *worker, const TestCase *test_case, const Divergence *suspect,
-                        uint64_t index, Report *report) {
-    const Campaign *campaign = worker->work->campaign;
+void investigate_test_case(Worker *worker, const TestCase *test_case, const Divergence *suspect,
+                           uint64_t index, Report *report) {
     Divergence divergence = examine_suspect(worker, suspect);
     report->verdict = divergence.judgement.verdict;
-    report->name = campaign->entry_program ? shrink_arguments(worker, &divergence, index)
-                                           : campaign_program_name(&worker->arena, campaign, index);
+    if (worker->work->campaign->entry_program) {
+        report->name = shrink_arguments(worker, &divergence, index);
+    }
     divergence_blame(&divergence);
     if (test_case->injected_error && divergence.code.length == 0) {
         divergence.code = text_format(&worker->arena, "accepts %s", test_case->injected_error);
@@ -132,23 +132,32 @@ static void investigate(Worker *worker, const TestCase *test_case, const Diverge
     worker_file_finding(worker, &divergence, report);
 }
 
-bool check_generated(Worker *worker, uint64_t index, Report *report) {
-    TestCase test_case = campaign_program(worker->work->campaign, &worker->generated, index);
-    Subject subject = subject_of(&worker->generated, &test_case);
+Divergence judge_test_case(Worker *worker, const TestCase *test_case, uint64_t index,
+                           Tally *counted) {
+    Subject subject = subject_of(&worker->generated, test_case);
     Trial trial = trial_for(worker->work, index);
     Divergence first = worker_judge(worker, &subject, &trial);
-    Tally counted = {.tokens = test_case.token_count};
-    tally_program(&counted, &worker->checker, &subject, &first.judgement);
-    if (test_case.equivalent && first.judgement.verdict == VERDICT_AGREE) {
-        first.subject.standard = broken_equivalence(worker, &test_case, &first);
+    counted->tokens += test_case->token_count;
+    tally_program(counted, &worker->checker, &subject, &first.judgement);
+    if (test_case->equivalent && first.judgement.verdict == VERDICT_AGREE) {
+        first.subject.standard = broken_equivalence(worker, test_case, &first);
         if (first.subject.standard) {
             first = worker_judge(worker, &first.subject, &trial);
-            counted.verdicts[VERDICT_AGREE]--;
-            counted.verdicts[first.judgement.verdict]++;
+            counted->verdicts[VERDICT_AGREE]--;
+            counted->verdicts[first.judgement.verdict]++;
         }
     }
+    return first;
+}
+
+bool check_generated(Worker *worker, uint64_t index, Report *report) {
+    const Campaign *campaign = worker->work->campaign;
+    TestCase test_case = campaign_program(campaign, &worker->generated, index);
+    Tally counted = {0};
+    Divergence first = judge_test_case(worker, &test_case, index, &counted);
     if (verdict_is_failure(first.judgement.verdict)) {
-        investigate(worker, &test_case, &first, index, report);
+        report->name = campaign_program_name(&worker->arena, campaign, index);
+        investigate_test_case(worker, &test_case, &first, index, report);
     }
     /* Last, as a worker that dies on the way does the job again. */
     tally_add(worker->job->tally, &counted);

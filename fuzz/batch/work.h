@@ -4,6 +4,7 @@
 
 #include "fuzz/campaign.h"
 #include "oracle/checker.h"
+#include "oracle/workers/pool.h"
 #include "reports/store.h"
 
 typedef struct {
@@ -20,6 +21,10 @@ typedef struct {
 
     bool steers;         /* some programs that look like a known finding are not reduced */
     bool wants_outcomes; /* of files that agree, too */
+
+    /* For a campaign that a fuzzing engine drives: what takes the place of worker_do_job. */
+    void (*do_job)(void *worker, const Job *job);
+    const struct EngineCampaign *engine_campaign;
 } Work;
 
 typedef enum { JOB_FILE, JOB_REPLAY, JOB_GENERATED } JobKind;

@@ -48,17 +48,20 @@ void worker_file_finding(Worker *worker, Divergence *divergence, Report *report)
     }
 }
 
-void worker_do_job(void *context, const Job *job) {
-    Worker *worker = context;
-    const Work *work = worker->work;
+void worker_begin(Worker *worker, const Job *job) {
     arena_reset(&worker->arena);
     compilation_reset(&worker->generated);
     compilation_reset(&worker->reduced);
     worker->job = job;
-    worker->checker.settings = &work->settings;
+    worker->checker.settings = &worker->work->settings;
     worker->checker.breadcrumb = job->self->breadcrumb;
     worker->checker.isolated = job->death != NULL;
+}
 
+void worker_do_job(void *context, const Job *job) {
+    Worker *worker = context;
+    const Work *work = worker->work;
+    worker_begin(worker, job);
     Report report = {.job = job->number};
     uint64_t number = job->number;
     JobKind kind = job_kind(work, &number);

@@ -20,6 +20,8 @@ typedef struct {
     Compilation reduced;
 } Worker;
 
+/* Forgets the last program. */
+void worker_begin(Worker *worker, const Job *job);
 /* For PoolPlan.work. */
 void worker_do_job(void *worker, const Job *job);
 
@@ -27,6 +29,12 @@ void worker_do_job(void *worker, const Job *job);
 bool check_file(Worker *worker, Text path, Report *report);
 bool replay_finding(Worker *worker, const Finding *finding, Report *report);
 bool check_generated(Worker *worker, uint64_t index, Report *report);
+
+/* The two halves of check_generated. `index` chooses the lanes. The caller names the report. */
+Divergence judge_test_case(Worker *worker, const TestCase *test_case, uint64_t index,
+                           Tally *counted);
+void investigate_test_case(Worker *worker, const TestCase *test_case, const Divergence *suspect,
+                           uint64_t index, Report *report);
 
 /* Whether `work` runs the lanes, under the settings, that could show `finding` again. */
 bool can_replay(const Work *work, const Finding *finding);
