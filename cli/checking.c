@@ -9,6 +9,7 @@
 #include "fuzz/batch/provenance.h"
 #include "oracle/lane_table.h"
 #include "oracle/workers/interrupt.h"
+#include "reports/text/markup.h"
 
 enum { MOST_WORKERS = 1024, LONGEST_SHOWN_REPRODUCER = 4000 };
 
@@ -114,13 +115,12 @@ void show_finding(void *context, const SeenFinding *seen) {
 }
 
 void append_verdict_counts(Buffer *out, const Tally *tally) {
-    buffer_append(out, counted(out->arena, tally->programs, "program"));
+    buffer_append_string(out, as_count(out->arena, tally->programs, "program"));
     const char *separator = ": ";
     for (Verdict verdict = VERDICT_COUNT; verdict-- > 0;) {
         if (tally->verdicts[verdict]) {
             buffer_format(out, "%s%s %s", separator,
-                          grouped_digits(out->arena, tally->verdicts[verdict]).bytes,
-                          verdict_name(verdict));
+                          as_grouped(out->arena, tally->verdicts[verdict]), verdict_name(verdict));
             separator = ", ";
         }
     }
@@ -133,11 +133,10 @@ static bool show_progress(void *context, const Batch *batch) {
         arena_reset(arena);
         uint64_t seconds = (uint64_t)batch->seconds;
         Buffer line = {.arena = arena};
-        buffer_format(
-            &line, "%ju:%02u:%02u  %s/s  %s  ", (uintmax_t)(seconds / 3600),
-            (unsigned)(seconds / 60 % 60), (unsigned)(seconds % 60),
-            grouped_digits(arena, (uint64_t)((double)batch->tally.programs / batch->seconds)).bytes,
-            counted(arena, count_findings(batch), "finding").bytes);
+        buffer_format(&line, "%ju:%02u:%02u  %s/s  %s  ", (uintmax_t)(seconds / 3600),
+                      (unsigned)(seconds / 60 % 60), (unsigned)(seconds % 60),
+                      as_grouped(arena, (uint64_t)((double)batch->tally.programs / batch->seconds)),
+                      as_count(arena, count_findings(batch), "finding"));
         append_verdict_counts(&line, &batch->tally);
         console_status(&checking->console, batch->seconds, buffer_text(&line));
     }
@@ -214,13 +213,12 @@ bool show_refusals(Checking *checking) {
         uint64_t refused = tally->lane_refusals[lane];
         if (refused && LANE_BIT(lane) & checking->work.settings.lanes) {
             all_accepted_some &= refused < tally->lane_runs[lane];
-            console_write(&checking->console, stderr,
-                          text_format(arena, "%s refused %s of %s%s\n", table->lanes[lane].name,
-                                      grouped_digits(arena, refused).bytes,
-                                      counted(arena, tally->lane_runs[lane], "program").bytes,
-                                      refused == tally->lane_runs[lane]
-                                          ? ", so nothing was compared with it"
-                                          : ""));
+            console_write(
+                &checking->console, stderr,
+                text_format(
+                    arena, "%s refused %s of %s%s\n", table->lanes[lane].name,
+                    as_grouped(arena, refused), as_count(arena, tally->lane_runs[lane], "program"),
+                    refused == tally->lane_runs[lane] ? ", so nothing was compared with it" : ""));
         }
     }
     return all_accepted_some;

@@ -64,14 +64,3 @@ void console_write(Console *console, FILE *stream, Text text) {
     fwrite(text.bytes, 1, text.length, stream);
     fflush(stream);
 }
-
-Text grouped_digits(Arena *arena, uint64_t number) {
-    return number < 1000 ? text_format(arena, "%u", (unsigned)number)
-                         : text_format(arena, "%s,%03u", grouped_digits(arena, number / 1000).bytes,
-                                       (unsigned)(number % 1000));
-}
-
-Text counted(Arena *arena, uint64_t number, const char *noun) {
-    return text_format(arena, "%s %s%s", grouped_digits(arena, number).bytes, noun,
-                       number == 1 ? "" : "s");
-}

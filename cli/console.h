@@ -24,8 +24,3 @@ void console_status(Console *console, double seconds, Text line);
 void console_clear(Console *console);
 /* Clears, writes and flushes. */
 void console_write(Console *console, FILE *stream, Text text);
-
-/* Such as "1,234,567". */
-Text grouped_digits(Arena *arena, uint64_t number);
-/* Such as "1 program" or "1,200 programs". */
-Text counted(Arena *arena, uint64_t number, const char *noun);

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "cli/arguments.h"
-#include "cli/commands.h"
-#include "cli/help.h"
+#include "cli/commands/all.h"
+#include "cli/commands/help.h"
 #include "compiler/support/escape.h"
 #include "compiler/support/file.h"
 #include "compiler/support/memory.h"

@@ -1,6 +1,6 @@
 #include "cli/arguments.h"
-#include "cli/commands.h"
-#include "cli/manuals.h"
+#include "cli/commands/all.h"
+#include "cli/manuals/manuals.h"
 #include "compiler/support/escape.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
-#include "cli/help.h"
+#include "cli/commands/help.h"
 
 #include "cli/arguments.h"
-#include "cli/commands.h"
-#include "cli/manuals.h"
+#include "cli/commands/all.h"
+#include "cli/manuals/manuals.h"
 #include "compiler/support/memory.h"
 #include "oracle/lane_table.h"
 

@@ -6,6 +6,7 @@
 #include "cli/checking.h"
 #include "cli/settings.h"
 #include "oracle/workers/interrupt.h"
+#include "reports/text/markup.h"
 
 #define DEFAULT_BASELINE "hakodiff-baseline.json"
 
@@ -69,7 +70,7 @@ static void show_decision(Checking *checking, const GateReport *report) {
     }
     append_verdict_counts(&out, &checking->batch.tally);
     buffer_format(&out, "; %s replayed\ngate ",
-                  counted(out.arena, checking->work.replays.count, "reproducer").bytes);
+                  as_count(out.arena, checking->work.replays.count, "reproducer"));
     buffer_append_coloured(&out, report->passed ? COLOUR_GOOD : COLOUR_BAD,
                            report->passed ? "passed" : "failed");
     buffer_format(&out, ": %s\n", report->reason.bytes);

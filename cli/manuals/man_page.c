@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
-#include "cli/commands.h"
-#include "cli/help.h"
-#include "cli/manuals.h"
+#include "cli/commands/all.h"
+#include "cli/commands/help.h"
+#include "cli/manuals/manuals.h"
 
 /* Each line starts with `\&`, so that none can be taken for a request. */
 static void append_lines(Buffer *out, Text text) {

@@ -1,4 +1,4 @@
-#include "cli/commands.h"
+#include "cli/commands/all.h"
 
 #include "cli/arguments.h"
 

@@ -5,6 +5,7 @@
 #include "cli/database.h"
 #include "cli/settings.h"
 #include "compiler/support/json.h"
+#include "reports/text/markup.h"
 
 static bool read_entry_campaign(const Invocation *invocation, Compilation *store,
                                 Campaign *campaign) {
@@ -90,15 +91,15 @@ static void summarise(const Checking *checking, Buffer *out) {
                   percent(tally->verdicts[VERDICT_INCONCLUSIVE], tally->programs));
     if (tally->skipped) {
         buffer_format(out, "steering skipped %s like a known finding\n",
-                      counted(out->arena, tally->skipped, "program").bytes);
+                      as_count(out->arena, tally->skipped, "program"));
     }
-    buffer_format(out, "%s\n", counted(out->arena, count_findings(batch), "finding").bytes);
+    buffer_format(out, "%s\n", as_count(out->arena, count_findings(batch), "finding"));
     for (uint32_t index = 0; index < batch->findings.count; index++) {
         const SeenFinding *seen = &batch->findings.items[index];
         buffer_format(out, "  %s  %-9s  %-9s  %s  (%s)\n", seen->finding.id.bytes,
                       seen->finding.is_dialect ? "dialect" : finding_status_name(seen->status),
                       verdict_name(seen->finding.verdict), seen->finding.stage.bytes,
-                      counted(out->arena, seen->hits, "hit").bytes);
+                      as_count(out->arena, seen->hits, "hit"));
     }
 }
 

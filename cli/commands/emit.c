@@ -1,4 +1,4 @@
-#include "cli/emit_uasm.h"
+#include "cli/commands/emit_uasm.h"
 #include "cli/settings.h"
 #include "cli/single_build.h"
 #include "compiler/mir/text.h"

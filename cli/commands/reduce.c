@@ -7,6 +7,7 @@
 #include "oracle/triage/divergence.h"
 #include "oracle/workers/child.h"
 #include "oracle/workers/interrupt.h"
+#include "reports/text/markup.h"
 
 typedef struct {
     const Invocation *invocation;
@@ -23,9 +24,8 @@ static void show_progress(void *context, uint64_t tests, Text best) {
     if (console_wants_status(&reducing->console, seconds)) {
         Arena arena = {0};
         console_status(&reducing->console, seconds,
-                       text_format(&arena, "%s after %s",
-                                   counted(&arena, best.length, "byte").bytes,
-                                   counted(&arena, tests, "test").bytes));
+                       text_format(&arena, "%s after %s", as_count(&arena, best.length, "byte"),
+                                   as_count(&arena, tests, "test")));
         arena_destroy(&arena);
     }
 }
@@ -36,8 +36,8 @@ static int finish(Reducing *reducing, Text reduced) {
     console_write(&reducing->console, stderr,
                   text_format(arena, "%s from %s to %s in %.2f s\n",
                               interrupt_signal() ? "interrupted, having got" : "reduced",
-                              counted(arena, reducing->input.source.length, "byte").bytes,
-                              grouped_digits(arena, reduced.length).bytes,
+                              as_count(arena, reducing->input.source.length, "byte"),
+                              as_grouped(arena, reduced.length),
                               monotonic_seconds() - reducing->started));
     return write_result(invocation, option_value(invocation, "output", NULL), reduced);
 }

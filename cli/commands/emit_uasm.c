@@ -1,4 +1,4 @@
-#include "cli/emit_uasm.h"
+#include "cli/commands/emit_uasm.h"
 
 #include <stdio.h>
 
