@@ -7,6 +7,8 @@
 
 enum {
     MAP_LEAST_CAPACITY = 4,
+    MAP_MOST_DENSE_SMALL = 16,
+    MAP_LEAST_DENSE_LARGE = 1 << 15,
     MAP_MOST_SPREAD = 4, /* a plain table grows to a key up to this many times its count */
 };
 
@@ -45,7 +47,11 @@ static inline bool is_index_below(MapKey key, uint64_t bound) {
 }
 
 static inline MapKey entry_key(const MapEntry *entry) {
-    return (MapKey){.integer = entry->key.integer, .hash = entry->hash, .kind = entry->key_kind};
+    /* A plain table does not keep hashes. */
+    return entry->key_kind == KIND_INT ? map_integer_key(entry->key.integer)
+                                       : (MapKey){.integer = entry->key.integer,
+                                                  .hash = entry->hash,
+                                                  .kind = entry->key_kind};
 }
 
 static inline bool is_same_key(const MapEntry *held, MapKey key) {
@@ -130,18 +136,29 @@ static MapEntry *free_entry(const Map *map, MapKey key) {
 static bool rebuild(Runtime *runtime, Map *map, uint32_t capacity, bool is_hashed) {
     Map old = *map;
     size_t size = capacity * sizeof(MapEntry);
+    size_t old_size = old.capacity * sizeof(MapEntry);
     if (!runtime_afford(runtime, size)) {
         return false;
+    }
+    if (!is_hashed && !old.is_hashed) {
+        /* In a plain table each entry keeps its place. */
+        map->entries = heap_grow(&runtime->heap, old.entries, old_size, size);
+        memset(map->entries + old.capacity, 0, size - old_size);
+        map->capacity = capacity;
+        watch_heap(runtime);
+        return true;
     }
     map->entries = memset(block_new(runtime, size), 0, size);
     map->capacity = capacity;
     map->is_hashed = is_hashed;
     for (uint32_t index = 0; index < old.capacity; index++) {
         if (old.entries[index].key_kind != KIND_NULL) {
-            *free_entry(map, entry_key(&old.entries[index])) = old.entries[index];
+            MapKey key = entry_key(&old.entries[index]);
+            old.entries[index].hash = key.hash;
+            *free_entry(map, key) = old.entries[index];
         }
     }
-    heap_release(&runtime->heap, old.entries, old.capacity * sizeof(MapEntry));
+    heap_release(&runtime->heap, old.entries, old_size);
     return true;
 }
 
@@ -155,9 +172,16 @@ static bool all_keys_are_below(const Map *map, uint32_t bound) {
     return true;
 }
 
+/* Each collision is a mispredicted branch, so a table is kept sparse, unless it is so small that
+ * making it is the cost, or so large that the cache is. */
+static uint32_t most_entries(uint32_t capacity) {
+    bool is_sparse = capacity > MAP_MOST_DENSE_SMALL && capacity < MAP_LEAST_DENSE_LARGE;
+    return capacity / 4 * (is_sparse ? 1 : 3);
+}
+
 /* A hashed Map turns plain again only when it doubles, so changes of form are amortised too. */
 static bool make_room(Runtime *runtime, Map *map, MapKey key) {
-    bool is_crowded = map->count >= map->capacity / 4 * 3;
+    bool is_crowded = map->count >= most_entries(map->capacity);
     if (map->is_hashed ? !is_crowded : is_index_below(key, map->capacity)) {
         return true;
     }
@@ -168,7 +192,8 @@ static bool make_room(Runtime *runtime, Map *map, MapKey key) {
         }
     }
     return rebuild(runtime, map, capacity,
-                   !is_index_below(key, capacity) || !all_keys_are_below(map, capacity));
+                   !is_index_below(key, capacity) ||
+                       (map->is_hashed && !all_keys_are_below(map, capacity)));
 }
 
 bool map_set(Runtime *runtime, Map *map, Value key, Value value) {

@@ -76,9 +76,13 @@ FAST_PATH Go get_element(const Cursor *cursor, int64_t index) {
 }
 
 SIDE_PATH Go get_from_map(Runtime *runtime, const Value *holder, const Value *key, Value *result) {
-    return is_map_access(holder, key)
-               ? store_result(result, map_get(runtime, as_map(*holder), value_load(key)))
-               : GO_SLOW;
+    if (!is_map_access(holder, key)) {
+        return GO_SLOW;
+    }
+    /* An empty entry is zeroed, and so holds null. */
+    const MapEntry *place = map_plain_place(as_map(*holder), key);
+    return store_result(result, place ? entry_value(place)
+                                      : map_get(runtime, as_map(*holder), value_load(key)));
 }
 
 FAST_PATH Go do_GET(Cursor *cursor) {
@@ -100,6 +104,11 @@ SIDE_PATH Go set_or_add(Runtime *runtime, const Value *holder, const Value *key,
         barrier_on_values(runtime, *holder, *value);
     }
     if (is_map_access(holder, key)) {
+        MapEntry *place = map_plain_place(as_map(*holder), key);
+        if (place) {
+            map_fill_plain(as_map(*holder), place, value_load(value));
+            return GO_NEXT;
+        }
         return next_unless_stopped(
             map_set(runtime, as_map(*holder), value_load(key), value_load(value)));
     }
@@ -125,9 +134,12 @@ FAST_PATH Go do_HAS(Cursor *cursor) {
     if (UNLIKELY(!is_map_access(operand_b(cursor), operand_c(cursor)))) {
         return GO_SLOW;
     }
-    const MapEntry *found =
-        map_lookup(cursor->runtime, as_map(*operand_b(cursor)), value_load(operand_c(cursor)));
-    return set_result(cursor, value_bool(found != NULL));
+    Map *map = as_map(*operand_b(cursor));
+    const MapEntry *place = map_plain_place(map, operand_c(cursor));
+    return set_result(cursor,
+                      value_bool(place ? place->key_kind != KIND_NULL
+                                       : map_lookup(cursor->runtime, map,
+                                                    value_load(operand_c(cursor))) != NULL));
 }
 
 FAST_PATH Go do_PUSH(Cursor *cursor) {
