@@ -259,7 +259,7 @@ static MirValueId import_extern_call(Importer *importer) {
                    : mir_build_extern_call(&importer->builder, which, importer->operands.items,
                                            importer->operands.count);
     }
-    report_error(importer->file->compilation, DIAGNOSTIC_REFUSAL, importer->file->span,
+    report_error(importer->file->compilation, DIAGNOSTIC_INPUT, importer->file->span,
                  "%s calls the extern \"%s\", which hakodiff lacks",
                  importer->function->name->text.bytes, name.bytes);
     return NO_ID;

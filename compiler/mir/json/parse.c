@@ -113,7 +113,7 @@ static bool parse_callee(const Parser *parser, const json_t *callee, ClassicalIn
         return parse_method_callee(parser, callee, call);
     }
     if (text_is(type, "Value") || text_is(type, "Closure")) {
-        return report_error(parser->file->compilation, DIAGNOSTIC_REFUSAL, parser->file->span,
+        return report_error(parser->file->compilation, DIAGNOSTIC_INPUT, parser->file->span,
                             "%s: Hako has no function values", path_of(parser));
     }
     call->op = text_is(type, "Extern")        ? CLASSICAL_EXTERN_CALL
