@@ -8,10 +8,12 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "oracle/workers/interrupt.h"
 
 enum { TICK_MILLISECONDS = 50, CACHE_LINE = 64 };
+enum { ROUND_GROWTH = 4, ROUND_WAIT_MILLISECONDS = 5 };
 
 /* Shared with one worker. */
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
 
 typedef struct {
     _Atomic uint64_t next_job;
+    _Atomic uint64_t round_end; /* jobs from here on must wait */
     _Atomic bool draining;
     Slot slots[];
 } Board;
@@ -36,25 +39,39 @@ struct Pool {
     Child *workers;
     uint32_t living;
     uint64_t finished_below;
+    uint64_t round_size;
     bool cancelled;
     int failure; /* an errno */
 };
+
+/* False if the job's round will never start. */
+static bool await_round(const Board *board, uint64_t job) {
+    while (job >= board->round_end) {
+        if (board->draining) {
+            return false;
+        }
+        usleep(ROUND_WAIT_MILLISECONDS * 1000);
+    }
+    return true;
+}
 
 static _Noreturn void be_worker(const Pool *pool, uint32_t worker, const Outcome *death) {
     const PoolPlan *plan = pool->plan;
     Slot *slot = &pool->board->slots[worker];
     Job job = {slot->job, death, &pool->workers[worker],
                pool->tallies + worker * pool->tally_stride};
-    if (death) {
+    if (death && await_round(pool->board, job.number)) {
         plan->work(plan->worker_context, &job);
-        job.death = NULL;
     }
+    job.death = NULL;
     slot->working = slot->repeating = false;
     while (!pool->board->draining &&
            (job.number = atomic_fetch_add(&pool->board->next_job, 1)) < plan->job_count) {
         slot->job = job.number;
         slot->working = true;
-        plan->work(plan->worker_context, &job);
+        if (await_round(pool->board, job.number)) {
+            plan->work(plan->worker_context, &job);
+        }
         slot->working = false;
     }
     slot->job = NO_JOB;
@@ -102,7 +119,22 @@ static uint64_t lowest_unfinished(const Pool *pool) {
         uint64_t job = pool->board->slots[worker].job;
         lowest = job < lowest ? job : lowest;
     }
-    return lowest;
+    return lowest < pool->board->round_end ? lowest : pool->board->round_end;
+}
+
+static void end_round_if_done(Pool *pool) {
+    const PoolPlan *plan = pool->plan;
+    Board *board = pool->board;
+    if (board->draining || pool->finished_below < board->round_end ||
+        board->round_end >= plan->job_count) {
+        return;
+    }
+    if (plan->wants_another_round(plan->context)) {
+        pool->round_size *= ROUND_GROWTH;
+        board->round_end += pool->round_size;
+    } else {
+        pool_drain(pool);
+    }
 }
 
 static void supervise(Pool *pool, struct pollfd *channels) {
@@ -111,7 +143,8 @@ static void supervise(Pool *pool, struct pollfd *channels) {
         const Child *child = &pool->workers[worker];
         channels[worker] = (struct pollfd){child->pid ? child->channel : -1, POLLIN, 0};
     }
-    poll(channels, plan->worker_count, TICK_MILLISECONDS);
+    poll(channels, plan->worker_count,
+         plan->wants_another_round ? ROUND_WAIT_MILLISECONDS : TICK_MILLISECONDS);
     if (interrupt_signal()) {
         pool_cancel(pool);
     }
@@ -138,7 +171,9 @@ bool pool_run(const PoolPlan *plan) {
     Pool pool = {.plan = plan,
                  .board = shared_allocate(shared_size),
                  .tally_stride = tally_stride,
+                 .round_size = 1,
                  .workers = ARENA_ARRAY(&lasting, Child, plan->worker_count)};
+    pool.board->round_end = plan->wants_another_round ? plan->first_round : NO_JOB;
     pool.tallies = (char *)pool.board + board_size;
     struct pollfd *channels = ARENA_ARRAY(&lasting, struct pollfd, plan->worker_count);
     for (uint32_t worker = 0; worker < plan->worker_count && !pool.cancelled; worker++) {
@@ -146,6 +181,7 @@ bool pool_run(const PoolPlan *plan) {
     }
     while (pool.living) {
         supervise(&pool, channels);
+        end_round_if_done(&pool);
         plan->tick(plan->context, &pool);
     }
     shared_release(pool.board, shared_size);

@@ -33,6 +33,11 @@ typedef struct {
     /* The job killed a second worker; with NO_JOB, a worker died after its last. */
     void (*abandon)(void *context, uint64_t job, const Outcome *death);
     void (*tick)(void *context, Pool *pool); /* several times a second, and once at the end */
+
+    /* If set, the jobs run in ever larger rounds, and this says after each whether to go on. So
+     * which jobs are done does not depend on the number of workers or their timing. */
+    bool (*wants_another_round)(void *context);
+    uint64_t first_round; /* its number of jobs */
 } PoolPlan;
 
 /* Returns when the jobs are done, or the pool is stopped or interrupted. No worker outlives it.

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t abandoned;
     uint64_t tallied;
     uint64_t finished_below;
+    int rounds;
 } Record;
 
 static void work(void *context, const Job *job) {
@@ -72,6 +73,26 @@ TEST(a_dead_worker_is_replaced_and_told_how_it_died) {
     arena_destroy(&record.arena);
 }
 
+static bool wants_three_rounds(void *context) {
+    return ++((Record *)context)->rounds < 3;
+}
+
+TEST(rounds_end_at_the_same_job_with_any_number_of_workers) {
+    enum { FIRST_ROUND = 10, THREE_ROUNDS = FIRST_ROUND + 4 + 16 };
+    for (uint32_t workers = 2; workers <= 8; workers += 6) {
+        Record record = {0};
+        Arena worker_arena = {0};
+        PoolPlan plan = {workers, JOBS, sizeof(uint64_t),   &worker_arena, work, &record, receive,
+                         abandon, tick, wants_three_rounds, FIRST_ROUND};
+        assert_true(pool_run(&plan));
+        assert_int_equal(record.finished_below, THREE_ROUNDS);
+        for (int job = 0; job < JOBS; job++) {
+            assert_int_equal(record.reports[job], job < THREE_ROUNDS);
+        }
+        arena_destroy(&record.arena);
+    }
+}
+
 static json_t *halve(void *number, Breadcrumb *breadcrumb) {
     breadcrumb_enter_lane(breadcrumb, "halving", 600);
     if (*(int *)number % 2) {
@@ -95,6 +116,7 @@ TEST(an_isolated_crash_is_only_a_result) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dead_worker_is_replaced_and_told_how_it_died),
+        cmocka_unit_test(rounds_end_at_the_same_job_with_any_number_of_workers),
         cmocka_unit_test(an_isolated_crash_is_only_a_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
