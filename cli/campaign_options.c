@@ -28,7 +28,7 @@ static bool read_shard(const Invocation *invocation, Campaign *campaign) {
     return true;
 }
 
-static bool read_corpus(const Invocation *invocation, Compilation *store, Campaign *campaign) {
+bool discover_corpus(const Invocation *invocation, TextList *files) {
     TextList paths = {0};
     for (uint32_t index = 0; index < invocation->options.count; index++) {
         const GivenOption *given = &invocation->options.items[index];
@@ -36,9 +36,13 @@ static bool read_corpus(const Invocation *invocation, Compilation *store, Campai
             VECTOR_PUSH(invocation->arena, &paths, text_of(given->value));
         }
     }
+    return discover_operands(invocation, paths, files);
+}
+
+static bool read_corpus(const Invocation *invocation, Compilation *store, Campaign *campaign) {
     TextList files = {0};
     Text error;
-    if (!discover_operands(invocation, paths, &files)) {
+    if (!discover_corpus(invocation, &files)) {
         return false;
     }
     if (files.count && !campaign_load_corpus(campaign, store, files, &error)) {
@@ -48,8 +52,12 @@ static bool read_corpus(const Invocation *invocation, Compilation *store, Campai
     return true;
 }
 
-bool read_campaign(const Invocation *invocation, Compilation *store, Campaign *campaign) {
+bool read_campaign_range(const Invocation *invocation, Campaign *campaign) {
     return option_number(invocation, "seed", 0, UINT64_MAX, &campaign->seed) &&
            option_number(invocation, "count", 0, UNLIMITED, &campaign->end) &&
-           read_shard(invocation, campaign) && read_corpus(invocation, store, campaign);
+           read_shard(invocation, campaign);
+}
+
+bool read_campaign(const Invocation *invocation, Compilation *store, Campaign *campaign) {
+    return read_campaign_range(invocation, campaign) && read_corpus(invocation, store, campaign);
 }

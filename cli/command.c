@@ -1,7 +1,6 @@
 #include "cli/command.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "compiler/support/escape.h"
@@ -11,6 +10,23 @@
 const OptionSpec json_options[] = {{"json", 0, NULL, "print one JSON object a line"}, {0}};
 const OptionSpec database_options[] = {
     {"db", 0, "FILE", "the results database (default hakodiff.db)"}, {0}};
+
+const OptionSpec unrecorded_options[] = {
+    {"jobs", 'j', "N", "accepted as by check; this command uses one worker"},
+    {"no-db", 0, NULL, "accepted as by check; this command records nothing"},
+    {0}};
+
+/* stdio keeps that a stream failed, but not why. */
+static int stdout_error;
+
+int graver_status(int left, int right) {
+    static const int gravity[] = {[EXIT_CLEAN] = 0,
+                                  [EXIT_INCONCLUSIVE] = 1,
+                                  [EXIT_BAD_INPUT] = 2,
+                                  [EXIT_DIVERGENCE] = 3,
+                                  [EXIT_HARNESS_FAILED] = 4};
+    return gravity[left] >= gravity[right] ? left : right;
+}
 
 static const GivenOption *last_given(const Invocation *invocation, const char *name) {
     for (uint32_t index = invocation->options.count; index-- > 0;) {
@@ -97,10 +113,35 @@ int complain(int status, const char *format, ...) {
     Buffer line = {.arena = &arena};
     buffer_append_visible(&line, text_format_list(&arena, format, arguments));
     va_end(arguments);
-    fflush(stdout);
+    stdout_flush();
     fprintf(stderr, "hakodiff: %s\n", buffer_text(&line).bytes);
     arena_destroy(&arena);
     return status;
+}
+
+static void note_stdout_error(void) {
+    if (!stdout_error && ferror(stdout)) {
+        stdout_error = errno;
+    }
+}
+
+int stdout_flush(void) {
+    fflush(stdout);
+    note_stdout_error();
+    return stdout_error;
+}
+
+void stream_write(FILE *stream, Text text) {
+    if (text.length) {
+        fwrite(text.bytes, 1, text.length, stream);
+        note_stdout_error();
+    }
+}
+
+int status_of_write_error(void) {
+    return errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO
+               ? EXIT_HARNESS_FAILED
+               : EXIT_BAD_INPUT;
 }
 
 int write_result(const Invocation *invocation, const char *path, Text content) {
@@ -108,11 +149,9 @@ int write_result(const Invocation *invocation, const char *path, Text content) {
     if (path) {
         return file_write(invocation->arena, path, content, &error)
                    ? EXIT_CLEAN
-                   : complain(EXIT_BAD_INPUT, "%s", error.bytes);
+                   : complain(status_of_write_error(), "%s", error.bytes);
     }
     /* main reports a failure of stdout, once. */
-    if (content.length) {
-        fwrite(content.bytes, 1, content.length, stdout);
-    }
+    stream_write(stdout, content);
     return EXIT_CLEAN;
 }

@@ -2,6 +2,8 @@
  * shell completions. */
 #pragma once
 
+#include <stdio.h>
+
 #include "compiler/support/text.h"
 
 /* The first that applies wins, in the order 3, 1, 2, 4. */
@@ -12,6 +14,9 @@ enum {
     EXIT_HARNESS_FAILED = 3,
     EXIT_INCONCLUSIVE = 4,
 };
+
+/* Of two statuses, the one that wins. */
+int graver_status(int left, int right);
 
 typedef struct {
     const char *name;  /* without dashes; NULL ends a list */
@@ -47,11 +52,15 @@ struct Command {
     const char *examples; /* command lines, each ending in an LF */
     const OptionSpec *options[MOST_OPTION_GROUPS];
     int (*run)(const Invocation *invocation); /* returns the exit status */
+    /* If set, gives the exit status for a command line that does not parse. */
+    int (*misuse_status)(const TextList *words);
 };
 
 /* Groups that several commands share. */
 extern const OptionSpec json_options[];     /* --json */
 extern const OptionSpec database_options[]; /* --db FILE */
+/* -j and --no-db, for a command that has neither workers nor a record. */
+extern const OptionSpec unrecorded_options[];
 
 bool option_given(const Invocation *invocation, const char *name);
 /* The last value given, or `fallback`. */
@@ -66,5 +75,11 @@ const char *database_path(const Invocation *invocation);
 
 /* Prints "hakodiff: " and one line to stderr, and returns `status`. */
 PRINTF_LIKE(2, 3) int complain(int status, const char *format, ...);
+/* The status for the last failure to write a file: a full or broken disk is not the user's mistake.
+ */
+int status_of_write_error(void);
+/* Flushes stdout. Returns the errno of its first failure, or 0. */
+int stdout_flush(void);
+void stream_write(FILE *stream, Text text);
 /* Writes to `path` in one step, or to stdout if it is NULL. Returns an exit status. */
 int write_result(const Invocation *invocation, const char *path, Text content);

@@ -57,10 +57,10 @@ void console_clear(Console *console) {
 }
 
 void console_write(Console *console, FILE *stream, Text text) {
-    if (text.length == 0) {
+    if (text.length == 0 || ferror(stdout)) {
         return;
     }
     console_clear(console);
-    fwrite(text.bytes, 1, text.length, stream);
-    fflush(stream);
+    stream_write(stream, text);
+    stdout_flush();
 }

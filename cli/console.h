@@ -1,8 +1,6 @@
 /* Results on stdout and progress on stderr, kept from running into each other. */
 #pragma once
 
-#include <stdio.h>
-
 #include "cli/command.h"
 
 typedef enum { COLOUR_GOOD, COLOUR_DOUBTFUL, COLOUR_BAD } Colour;
@@ -22,5 +20,6 @@ bool console_wants_status(const Console *console, double seconds);
 void console_status(Console *console, double seconds, Text line);
 /* Takes the status line away. */
 void console_clear(Console *console);
-/* Clears, writes and flushes. */
+/* Clears, writes and flushes. Once stdout has failed the run is cut short, and nothing is said of
+ * it. */
 void console_write(Console *console, FILE *stream, Text text);

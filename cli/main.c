@@ -1,5 +1,5 @@
 #include <errno.h>
-#include <stdio.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "cli/arguments.h"
@@ -45,7 +45,7 @@ static int dispatch(Arena *arena, int count, char **arguments) {
         .command = command, .arena = arena, .command_line = buffer_text(&command_line)};
     int name_words = strchr(command->name, ' ') ? 2 : 1;
     if (!parse_arguments(&invocation, count - name_words, arguments + name_words)) {
-        return EXIT_BAD_INPUT;
+        return command->misuse_status ? command->misuse_status(&words) : EXIT_BAD_INPUT;
     }
     if (option_given(&invocation, "help")) {
         help_for_command(command, &help);
@@ -59,8 +59,12 @@ int main(int count, char **arguments) {
     Arena arena = {0};
     int status = dispatch(&arena, count, arguments);
     arena_destroy(&arena);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
-        return complain(EXIT_HARNESS_FAILED, "cannot write to stdout: %s", strerror(errno));
+    int cause = stdout_flush();
+    if (cause == EPIPE) {
+        /* Quietly, as other tools do; but not with 0, as some of the work was never done. */
+        signal(SIGPIPE, SIG_DFL);
+        raise(SIGPIPE);
     }
-    return status;
+    return cause ? complain(EXIT_HARNESS_FAILED, "cannot write to stdout: %s", strerror(cause))
+                 : status;
 }

@@ -2,19 +2,24 @@ include(GNUInstallDirs)
 
 # The command writes its own man page and completions, from the table that parses its options.
 set(manuals ${PROJECT_BINARY_DIR}/manuals)
-install(CODE "
-  file(MAKE_DIRECTORY \"${manuals}\")
-  foreach(format man bash zsh fish)
-    execute_process(COMMAND \"$<TARGET_FILE:hakodiff>\" help --format \${format}
-                    OUTPUT_FILE \"${manuals}/\${format}\" COMMAND_ERROR_IS_FATAL ANY)
-  endforeach()")
+file(MAKE_DIRECTORY ${manuals})
+foreach(format man bash zsh fish)
+  add_custom_command(TARGET hakodiff POST_BUILD VERBATIM
+                     COMMAND hakodiff help --format ${format} > ${manuals}/${format})
+endforeach()
 
 install(TARGETS hakodiff)
 install(FILES ${manuals}/man DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 RENAME hakodiff.1)
 install(FILES ${manuals}/bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME hakodiff)
-install(FILES ${manuals}/zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions
-        RENAME _hakodiff)
+# zsh looks in site-functions, except under Debian's /usr. The prefix is known only at install time.
+install(CODE "
+  set(folder site-functions)
+  if(CMAKE_INSTALL_PREFIX STREQUAL /usr AND EXISTS /etc/debian_version)
+    set(folder vendor-completions)
+  endif()
+  cmake_path(APPEND CMAKE_INSTALL_PREFIX \"${CMAKE_INSTALL_DATADIR}\" zsh \${folder} OUTPUT_VARIABLE folder)
+  file(INSTALL \"${manuals}/zsh\" DESTINATION \"\${folder}\" RENAME _hakodiff)")
 install(FILES ${manuals}/fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d
         RENAME hakodiff.fish)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -22,8 +22,21 @@ static const GateFinding *reproducing(const Gate *gate, Text id) {
     return NULL;
 }
 
-static bool blocks(const GateFinding *found) {
-    return found && !found->in_baseline && !found->finding.is_dialect;
+static GateFinding as_gate_finding(const Gate *gate, const Finding *finding) {
+    return (GateFinding){*finding, in_baseline(gate, finding->id) != NULL};
+}
+
+static uint32_t count_blocking(const Gate *gate, const Batch *batch) {
+    uint32_t blocking = 0;
+    for (uint32_t index = 0; index < batch->findings.count; index++) {
+        GateFinding found = as_gate_finding(gate, &batch->findings.items[index].finding);
+        blocking += blocks_merge(&found);
+    }
+    return blocking;
+}
+
+bool gate_is_blocked(const Gate *gate, const Batch *batch) {
+    return count_blocking(gate, batch) > 0;
 }
 
 static bool is_fixed(const Gate *gate, const Batch *batch, Text id) {
@@ -69,9 +82,8 @@ static int compare_findings(const void *left, const void *right) {
 static void collect_findings(Gate *gate, const Batch *batch) {
     GateReport *report = &gate->report;
     for (uint32_t index = 0; index < batch->findings.count; index++) {
-        const Finding *finding = &batch->findings.items[index].finding;
         VECTOR_PUSH(gate->arena, &report->findings,
-                    (GateFinding){*finding, in_baseline(gate, finding->id) != NULL});
+                    as_gate_finding(gate, &batch->findings.items[index].finding));
     }
     if (report->findings.count) {
         qsort(report->findings.items, report->findings.count, sizeof(GateFinding),
@@ -104,24 +116,23 @@ static void add_fuzzing_cases(Gate *gate, const Batch *batch) {
         }
     }
     const Campaign *campaign = batch->work->campaign;
-    if (report->cases.count == listed && campaign_size(campaign)) {
-        Text name = text_format(gate->arena, "%ju programs of seed %ju",
-                                (uintmax_t)campaign_size(campaign), (uintmax_t)campaign->seed);
+    uint64_t generated = batch->tally.programs - batch->work->files.count;
+    if (report->cases.count == listed && generated) {
+        Text name = text_format(gate->arena, "%ju programs of seed %ju", (uintmax_t)generated,
+                                (uintmax_t)campaign->seed);
         VECTOR_PUSH(gate->arena, &report->cases, (GateCase){TEXT("fuzzing"), name, VERDICT_AGREE});
     }
 }
 
 static GateDecision decide(Gate *gate, const Batch *batch, bool external_refused_all) {
     GateReport *report = &gate->report;
-    uint32_t blocking = 0;
-    for (uint32_t index = 0; index < report->findings.count; index++) {
-        blocking += blocks(&report->findings.items[index]);
-    }
+    uint32_t blocking = count_blocking(gate, batch);
     uint32_t files[VERDICT_COUNT] = {0};
     for (uint32_t index = 0; index < report->cases.count; index++) {
         GateCase *result = &report->cases.items[index];
         files[result->verdict] += text_is(result->group, "programs");
-        result->fails |= blocks(reproducing(gate, result->finding_id));
+        const GateFinding *found = reproducing(gate, result->finding_id);
+        result->fails |= found && blocks_merge(found);
     }
     if (blocking) {
         report->reason =
@@ -166,9 +177,9 @@ FindingList gate_new_baseline(const Gate *gate, const Batch *batch) {
         }
     }
     for (uint32_t index = 0; index < batch->findings.count; index++) {
-        const Finding *finding = &batch->findings.items[index].finding;
-        if (!in_baseline(gate, finding->id) && !finding->is_dialect) {
-            VECTOR_PUSH(gate->arena, &entries, *finding);
+        GateFinding found = as_gate_finding(gate, &batch->findings.items[index].finding);
+        if (blocks_merge(&found)) {
+            VECTOR_PUSH(gate->arena, &entries, found.finding);
         }
     }
     return entries;

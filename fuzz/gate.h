@@ -23,6 +23,9 @@ typedef struct {
 /* Notes the result of one file or replay. */
 void gate_note_job(Gate *gate, JobKind kind, const Report *report);
 
+/* Whether what the batch has found so far already fails the gate. */
+bool gate_is_blocked(const Gate *gate, const Batch *batch);
+
 /* Completes `gate->report`. */
 GateDecision gate_decide(Gate *gate, const Batch *batch, bool external_refused_all);
 

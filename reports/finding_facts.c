@@ -28,7 +28,7 @@ Text finding_file_name(Arena *arena, const Finding *finding) {
 }
 
 Text finding_command(Arena *arena, const Finding *finding, const char *folder) {
-    return text_format(arena, "hakodiff check %s%s%s%.*s", folder,
+    return text_format(arena, "hakodiff check %s%s%s%.*s --no-db", folder,
                        finding_file_name(arena, finding).bytes, finding->options.length ? " " : "",
                        TEXT_ARGUMENTS(finding->options));
 }
@@ -70,11 +70,47 @@ static Text statuses_describe(Arena *arena, const FindingRecord *record) {
     return text_join(arena, &parts, ", ");
 }
 
+/* Its commit, or without one its time. */
+static Text moment_name(Moment moment) {
+    return moment.commit.length ? commit_abbreviate(moment.commit) : moment.time;
+}
+
+/* NULL unless the branch has at least two periods; the one before it is then the branch's too. */
+static const Period *latest_turn(const FindingRecord *record, Text branch) {
+    for (uint32_t index = record->periods.count; index-- > 1;) {
+        const Period *period = &record->periods.items[index];
+        if (text_equals(period->branch, branch)) {
+            return text_equals(period[-1].branch, branch) ? period : NULL;
+        }
+    }
+    return NULL;
+}
+
+/* The range in which it came to have `status`, on each branch where it has. */
+static Text turns_describe(Arena *arena, const FindingRecord *record, FindingStatus status) {
+    TextList turns = {0};
+    for (uint32_t index = 0; index < record->branches.count; index++) {
+        Text branch = record->branches.items[index].branch;
+        const Period *turn = latest_turn(record, branch);
+        if (turn && record->branches.items[index].status == status) {
+            Text before = moment_name(turn[-1].last);
+            Text after = moment_name(turn->first);
+            VECTOR_PUSH(arena, &turns,
+                        text_format(arena, "after %.*s and by %.*s%s%s", TEXT_ARGUMENTS(before),
+                                    TEXT_ARGUMENTS(after), branch.length ? " on " : "",
+                                    branch.bytes));
+        }
+    }
+    return text_join(arena, &turns, "; ");
+}
+
 FactList finding_facts(Arena *arena, const FindingRecord *record) {
     const FindingSummary *summary = &record->summary;
     const Finding *finding = &summary->finding;
     const Fact all[] = {
         {"Status", statuses_describe(arena, record)},
+        {"Came back", turns_describe(arena, record, STATUS_REGRESSED)},
+        {"Fixed", turns_describe(arena, record, STATUS_FIXED)},
         {"Duplicate of", summary->duplicate_of},
         {"Dialect", text_of(finding->is_dialect ? "differs by design; not a failure" : "")},
         {"Lanes", text_join(arena, &finding->lanes, ", ")},
@@ -138,8 +174,9 @@ TestFileList finding_as_test(Arena *arena, const Finding *finding, Text name) {
     Text program =
         text_format(arena, "%.*s%.*s", TEXT_ARGUMENTS(name), TEXT_ARGUMENTS(finding->suffix));
     VECTOR_PUSH(arena, &files, (TestFile){program, finding->reproducer});
-    if (expected->ending != ENDING_EXIT && expected->ending != ENDING_ERROR &&
-        expected->ending != ENDING_COMPILE_ERROR) {
+    /* An expectation is of the program's own entry, and of a run that ends. */
+    if (text_contains(finding->options, TEXT(" --entry ")) ||
+        expected->ending > ENDING_COMPILE_ERROR) {
         return files;
     }
     VECTOR_PUSH(arena, &files,

@@ -31,7 +31,6 @@ static FactList finding_sections(Arena *arena, const FindingRecord *record) {
     }
     FactList sections = {0};
     add_section(arena, &sections, "Outcomes", buffer_text(&lanes));
-    add_section(arena, &sections, "Expected output", finding->expected.output);
     add_section(arena, &sections, "IR before the blamed stage", finding->ir_before);
     add_section(arena, &sections, "IR after the blamed stage", finding->ir_after);
     add_section(arena, &sections, "Timeline", buffer_text(&timeline));
@@ -66,11 +65,28 @@ void finding_render_text(Arena *arena, const FindingRecord *record, const char *
                       as_line(arena, facts.items[index].value));
     }
     append_text_section(out, "Reproducer", finding->reproducer);
+    if (finding->expected.output.length) {
+        append_text_section(out, "Expected output", finding->expected.output);
+    }
     FactList sections = finding_sections(arena, record);
     for (uint32_t index = 0; index < sections.count; index++) {
         append_text_section(out, sections.items[index].label, sections.items[index].value);
     }
     append_text_section(out, "To reproduce", commands_to_reproduce(arena, finding, database));
+}
+
+/* With its `.out` and `.exit`: where `ref` is at fault, only those show the bug. */
+static void append_test_files(Arena *arena, const Finding *finding, Buffer *out) {
+    TestFileList files = finding_as_test(arena, finding, finding->id);
+    for (uint32_t index = 0; index < files.count; index++) {
+        const TestFile *file = &files.items[index];
+        buffer_format(out, "%s%s", as_code_span(arena, file->name),
+                      file->content.length ? ":\n\n" : " is empty.\n\n");
+        if (file->content.length) {
+            buffer_append_string(out, as_code_block(arena, file->content,
+                                                    index ? MARKDOWN_SECTION_BYTES : SIZE_MAX));
+        }
+    }
 }
 
 void finding_render_markdown(Arena *arena, const FindingRecord *record, Buffer *out) {
@@ -82,9 +98,9 @@ void finding_render_markdown(Arena *arena, const FindingRecord *record, Buffer *
         buffer_format(out, "- **%s:** %s\n", facts.items[index].label,
                       as_code_span(arena, facts.items[index].value));
     }
-    buffer_format(out, "\n## Reproducer\n\n%sSave it as %s, and run:\n\n%s",
-                  as_code_block(arena, finding->reproducer, SIZE_MAX),
-                  as_code_span(arena, finding_file_name(arena, finding)),
+    buffer_append_string(out, "\n## Reproducer\n\n");
+    append_test_files(arena, finding, out);
+    buffer_format(out, "Save these in one folder, and run:\n\n%s",
                   as_code_block(arena, finding_command(arena, finding, ""), SIZE_MAX));
     FactList sections = finding_sections(arena, record);
     for (uint32_t index = 0; index < sections.count; index++) {

@@ -18,6 +18,10 @@ typedef struct {
     bool in_baseline;
 } GateFinding;
 
+static inline bool blocks_merge(const GateFinding *found) {
+    return !found->in_baseline && !found->finding.is_dialect;
+}
+
 typedef struct {
     bool passed;
     Text reason; /* one line */

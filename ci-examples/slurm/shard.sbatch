@@ -23,7 +23,7 @@ publish() {
 }
 
 # Starting from the history, the shard replays its findings and steers away from them. A requeued
-# shard also keeps what it had published.
+# shard also keeps what it had published, and resumes from there.
 for earlier in "${published%/shards/*}/history.db" "$published"; do
   if [[ -e $earlier ]]; then
     cp "$earlier" "$scratch/earlier.db"
@@ -31,7 +31,7 @@ for earlier in "${published%/shards/*}/history.db" "$published"; do
   fi
 done
 
-"$HAKODIFF" fuzz --seed "$SEED" --shard "$shard/$shards" -j "${SLURM_CPUS_PER_TASK:-1}" \
+"$HAKODIFF" fuzz --seed "$SEED" --shard "$shard/$shards" --resume -j "${SLURM_CPUS_PER_TASK:-1}" \
   --db "$scratch/shard.db" "$@" &
 campaign=$!
 # On scancel, pre-emption or the time limit, the campaign ends cleanly and is published below.

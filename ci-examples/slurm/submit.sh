@@ -28,10 +28,13 @@ SEED=${SEED:-$(date +%s)}
 export HAKODIFF SEED
 mkdir -p "$results/shards/$SEED" "$results/logs"
 
+# In sbatch's pattern for a log's name, % is special.
+logs=${results//%/%%}/logs
+
 # The job's limit leaves time to finish the last reduction. --parsable prints ID or ID;CLUSTER.
 array=$(sbatch --parsable --export=ALL --array="0-$((shards - 1))" --cpus-per-task="${CPUS:-1}" \
-  --time=$((minutes + 10)) --output="$results/logs/$SEED-%a.log" \
+  --time=$((minutes + 10)) --output="$logs/$SEED-%a.log" \
   "$here/shard.sbatch" "$results" "$shards" --time "${minutes}m" "$@")
 merge=$(sbatch --parsable --export=ALL --dependency="afterany:${array%%;*},singleton" \
-  --output="$results/logs/$SEED-merge.log" "$here/merge.sbatch" "$results")
+  --output="$logs/$SEED-merge.log" "$here/merge.sbatch" "$results")
 echo "${array%%;*} ${merge%%;*}"

@@ -1,28 +1,25 @@
 /* `corpus fetch`: downloads a manifest's pinned fixtures. */
-#include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/console.h"
 #include "compiler/support/json.h"
 #include "compiler/support/limits.h"
 #include "corpus/fetch/fetch.h"
+#include "oracle/workers/breadcrumb.h"
 #include "reports/text/markup.h"
 
 enum { DEFAULT_JOBS = 8, MOST_JOBS = 64, DEFAULT_RETRIES = 3, MOST_RETRIES = 20 };
-enum { LOG_PROGRESS_SECONDS = 5 };
 
 typedef struct {
     const Invocation *invocation;
-    bool on_terminal;
-    time_t last_logged;
+    double started;
     uint32_t total;
     uint32_t settled;
     uint32_t counts[FIXTURE_STATE_COUNT];
+    Console console;
 } Tally;
 
-static void print_json(const Tally *tally, const Fixture *fixture, FixtureState state, Text cause) {
+static void print_json(Tally *tally, const Fixture *fixture, FixtureState state, Text cause) {
     static const char *const names[] = {"present", "cached", "downloaded", "wrong", "failed"};
     Buffer line = {.arena = tally->invocation->arena};
     buffer_append_json(&line,
@@ -30,28 +27,25 @@ static void print_json(const Tally *tally, const Fixture *fixture, FixtureState 
                                  names[state], "cause",
                                  cause.length ? json_from_text(cause) : NULL),
                        JSON_COMPACT);
-    write_result(tally->invocation, NULL, buffer_text(&line));
-}
-
-static void clear_progress(const Tally *tally) {
-    fputs(tally->on_terminal ? "\r\033[K" : "", stderr);
+    console_write(&tally->console, stdout, buffer_text(&line));
 }
 
 static void report_fixture(void *context, const Fixture *fixture, FixtureState state, Text cause) {
     Tally *tally = context;
     tally->counts[state]++;
     tally->settled++;
-    clear_progress(tally);
     if (option_given(tally->invocation, "json")) {
         print_json(tally, fixture, state, cause);
     }
     if (cause.length) {
+        console_clear(&tally->console);
         complain(EXIT_BAD_INPUT, "%s: %.*s", fixture->path.bytes, TEXT_ARGUMENTS(cause));
     }
-    if (tally->on_terminal || time(NULL) - tally->last_logged >= LOG_PROGRESS_SECONDS) {
-        fprintf(stderr, "fetching: %u of %u%s", tally->settled, tally->total,
-                tally->on_terminal ? "" : "\n");
-        tally->last_logged = time(NULL);
+    double seconds = monotonic_seconds() - tally->started;
+    if (console_wants_status(&tally->console, seconds)) {
+        console_status(&tally->console, seconds,
+                       text_format(tally->invocation->arena, "fetching: %u of %u", tally->settled,
+                                   tally->total));
     }
 }
 
@@ -111,13 +105,13 @@ static int run_fetch(const Invocation *invocation) {
     if (!manifest_read(arena, invocation->operands.items[0].bytes, &manifest, &error)) {
         return complain(EXIT_BAD_INPUT, "%s", error.bytes);
     }
-    Tally tally = {invocation, isatty(STDERR_FILENO), time(NULL), manifest.fixtures.count};
+    Tally tally = {invocation, monotonic_seconds(), manifest.fixtures.count};
     FetchOptions options = {.context = &tally, .report = report_fixture};
     if (!read_options(invocation, &manifest, &options)) {
         return EXIT_BAD_INPUT;
     }
     bool tried_all = fetch_fixtures(arena, &manifest, &options, &error);
-    clear_progress(&tally);
+    console_clear(&tally.console);
     if (!tried_all) {
         return complain(EXIT_HARNESS_FAILED, "%s", error.bytes);
     }

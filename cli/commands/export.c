@@ -30,9 +30,10 @@ static int export_test(DatabaseJob *job, const Finding *finding, const char *fol
     }
     Text error;
     if (!file_make_folders(job->arena, folder, &error)) {
-        return complain(EXIT_BAD_INPUT, "%s", error.bytes);
+        return complain(status_of_write_error(), "%s", error.bytes);
     }
-    if (option_given(invocation, "force")) { /* the old test's status is not this one's */
+    if (option_given(invocation, "force")) { /* the old test's expectation is not this one's */
+        unlink(text_format(job->arena, "%s.out", stem.bytes).bytes);
         unlink(text_format(job->arena, "%s.exit", stem.bytes).bytes);
     }
     for (uint32_t index = 0; index < files.count; index++) {

@@ -1,10 +1,12 @@
 #include "fuzz/gate.h"
 
+#include <libgen.h>
 #include <unistd.h>
 
 #include "cli/campaign_options.h"
 #include "cli/checking.h"
 #include "cli/settings.h"
+#include "compiler/support/file.h"
 #include "oracle/workers/interrupt.h"
 #include "reports/text/markup.h"
 
@@ -42,9 +44,15 @@ static int write_report(const Invocation *invocation, const char *option, const 
     if (!option_given(invocation, option)) {
         return EXIT_CLEAN;
     }
-    Buffer text = {.arena = invocation->arena};
+    Arena *arena = invocation->arena;
+    const char *path = option_value(invocation, option, NULL);
+    Text error;
+    if (!file_make_folders(arena, dirname(arena_copy(arena, path, strlen(path) + 1)), &error)) {
+        return complain(status_of_write_error(), "%s", error.bytes);
+    }
+    Buffer text = {.arena = arena};
     render(report, &text);
-    return write_result(invocation, option_value(invocation, option, NULL), buffer_text(&text));
+    return write_result(invocation, path, buffer_text(&text));
 }
 
 static int update_baseline(Checking *checking, Gate *gate) {
@@ -83,6 +91,7 @@ static int run_gate(Checking *checking, Gate *gate) {
                                    [GATE_BAD_INPUT] = EXIT_BAD_INPUT,
                                    [GATE_INCONCLUSIVE] = EXIT_INCONCLUSIVE};
     const Invocation *invocation = checking->invocation;
+    bool updates = option_given(invocation, "update-baseline");
     checking->command_state = gate;
     checking->batch.listener.job_done = note_job;
     checking->work.steers = false;
@@ -91,13 +100,14 @@ static int run_gate(Checking *checking, Gate *gate) {
     if (status || interrupt_signal() || ferror(stdout)) {
         return EXIT_HARNESS_FAILED;
     }
-    int written =
-        option_given(invocation, "update-baseline") ? update_baseline(checking, gate) : EXIT_CLEAN;
-    status = statuses[gate_decide(gate, &checking->batch, !show_refusals(checking))];
+    status = updates ? update_baseline(checking, gate) : EXIT_CLEAN;
+    status = graver_status(status,
+                           statuses[gate_decide(gate, &checking->batch, !show_refusals(checking))]);
     show_decision(checking, &gate->report);
-    written |= write_report(invocation, "junit", &gate->report, gate_report_junit);
-    written |= write_report(invocation, "markdown", &gate->report, gate_report_markdown);
-    return status == EXIT_DIVERGENCE || !written ? status : written;
+    status =
+        graver_status(status, write_report(invocation, "junit", &gate->report, gate_report_junit));
+    return graver_status(status,
+                         write_report(invocation, "markdown", &gate->report, gate_report_markdown));
 }
 
 static bool prepare(const Invocation *invocation, Checking *checking, Compilation *corpus,
@@ -109,6 +119,10 @@ static bool prepare(const Invocation *invocation, Checking *checking, Compilatio
     LaneSet lanes = checking->work.settings.lanes;
     if (lanes == LANE_BIT(LANE_REF)) {
         complain(EXIT_BAD_INPUT, "there is nothing to compare with: add a lane");
+        return false;
+    }
+    if (invocation->operands.count == 0 && access(default_path.bytes, F_OK) != 0) {
+        complain(EXIT_BAD_INPUT, "there is no folder 'corpus' here: give the programs to check");
         return false;
     }
     *slice =
@@ -142,6 +156,16 @@ static int gate(const Invocation *invocation) {
     return status;
 }
 
+/* A mistyped option must not mark every commit as bad. */
+static int misuse_status(const TextList *words) {
+    for (uint32_t index = 0; index < words->count; index++) {
+        if (text_is(words->items[index], "--bisect")) {
+            return BISECT_ABORT;
+        }
+    }
+    return EXIT_BAD_INPUT;
+}
+
 static const OptionSpec gate_options[] = {
     {"baseline", 0, "FILE", "the findings that are tolerated (default " DEFAULT_BASELINE ")"},
     {"update-baseline", 0, NULL, "rewrite that file to hold what reproduces now"},
@@ -161,4 +185,5 @@ const Command gate_command = {
     .options = {gate_options, campaign_options, lane_options, compile_options, database_options,
                 run_record_options, json_options},
     .run = gate,
+    .misuse_status = misuse_status,
 };

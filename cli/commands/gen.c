@@ -22,7 +22,7 @@ static int write_programs(const Invocation *invocation, const Campaign *campaign
     const char *folder = option_value(invocation, "out", NULL);
     Text error;
     if (folder && !file_make_folders(invocation->arena, folder, &error)) {
-        return complain(EXIT_BAD_INPUT, "%s", error.bytes);
+        return complain(status_of_write_error(), "%s", error.bytes);
     }
     Compilation compilation = {0};
     uint64_t count = campaign_size(campaign);

@@ -30,7 +30,18 @@ static void show_progress(void *context, uint64_t tests, Text best) {
     }
 }
 
-static int finish(Reducing *reducing, Text reduced) {
+static void print_json(const Reducing *reducing, Text reduced, const Finding *finding) {
+    json_t *result = finding ? finding_to_json(finding) : json_object();
+    json_object_set_new(result, "program", json_from_text(reducing->input.path));
+    json_object_set_new(result, "original", json_from_text(reducing->input.source));
+    json_object_set_new(result, "reproducer", json_from_text(reduced));
+    Buffer line = {.arena = reducing->invocation->arena};
+    buffer_append_json(&line, result, JSON_COMPACT);
+    stream_write(stdout, buffer_text(&line));
+}
+
+/* `finding` is NULL when a test decided. */
+static int finish(Reducing *reducing, Text reduced, const Finding *finding) {
     const Invocation *invocation = reducing->invocation;
     Arena *arena = invocation->arena;
     console_write(&reducing->console, stderr,
@@ -39,7 +50,12 @@ static int finish(Reducing *reducing, Text reduced) {
                               as_count(arena, reducing->input.source.length, "byte"),
                               as_grouped(arena, reduced.length),
                               monotonic_seconds() - reducing->started));
-    return write_result(invocation, option_value(invocation, "output", NULL), reduced);
+    const char *path = option_value(invocation, "output", NULL);
+    bool json = option_given(invocation, "json");
+    if (json) {
+        print_json(reducing, reduced, finding);
+    }
+    return path || !json ? write_result(invocation, path, reduced) : EXIT_CLEAN;
 }
 
 static int reduce_with_test(Reducing *reducing, const char *command) {
@@ -55,7 +71,7 @@ static int reduce_with_test(Reducing *reducing, const char *command) {
         console_clear(&reducing->console);
         return complain(EXIT_BAD_INPUT, "--test: %s", error.bytes);
     }
-    return finish(reducing, reduced);
+    return finish(reducing, reduced, NULL);
 }
 
 /* Gives a finding, or a text that says why there is none. */
@@ -96,7 +112,7 @@ static int reduce_divergence(Reducing *reducing) {
     }
     if (!reply) {
         return interrupt_signal()
-                   ? finish(reducing, reducing->input.source)
+                   ? finish(reducing, reducing->input.source, NULL)
                    : complain(EXIT_HARNESS_FAILED, "the reducer died: %s", death.message.bytes);
     }
     Finding finding;
@@ -110,7 +126,7 @@ static int reduce_divergence(Reducing *reducing) {
         lane_table_render(&finding.expected, &finding.outcomes, &explanation);
     }
     console_write(&reducing->console, stderr, buffer_text(&explanation));
-    return found ? finish(reducing, finding.reproducer) : EXIT_BAD_INPUT;
+    return found ? finish(reducing, finding.reproducer, &finding) : EXIT_BAD_INPUT;
 }
 
 static int reduce(const Invocation *invocation) {
@@ -142,6 +158,7 @@ const Command reduce_command = {
     .summary = "shrink a program that diverges, or one that a test finds interesting",
     .examples = "hakodiff reduce big.hako -o small.hako\n"
                 "hakodiff reduce big.hako --test './still-crashes.sh {}'\n",
-    .options = {reduce_options, lane_options, entry_options, compile_options},
+    .options = {reduce_options, lane_options, entry_options, compile_options, json_options,
+                unrecorded_options},
     .run = reduce,
 };

@@ -1,5 +1,3 @@
-#include <stdio.h>
-
 #include "cli/settings.h"
 #include "cli/single_build.h"
 #include "compiler/support/json.h"
@@ -23,7 +21,7 @@ static void print_result(const Invocation *invocation, Text path, const Diagnost
                                0);
     }
     write_result(invocation, NULL, buffer_text(&line));
-    fflush(stdout);
+    stdout_flush();
 }
 
 static int verify_file(const Invocation *invocation, Text path) {
@@ -47,8 +45,7 @@ static int verify(const Invocation *invocation) {
     int status = EXIT_CLEAN;
     for (uint32_t index = 0; index < files.count; index++) {
         ArenaMark mark = arena_mark(invocation->arena);
-        int file_status = verify_file(invocation, files.items[index]);
-        status = status == EXIT_DIVERGENCE || file_status == EXIT_CLEAN ? status : file_status;
+        status = graver_status(status, verify_file(invocation, files.items[index]));
         arena_rewind(invocation->arena, mark);
     }
     return status;
@@ -61,6 +58,6 @@ const Command verify_command = {
     .most_operands = NO_ID,
     .summary = "check the invariants of each IR, running nothing",
     .examples = "hakodiff verify program.hako\nhakodiff verify theirs.mir.json\n",
-    .options = {compile_options, json_options},
+    .options = {compile_options, json_options, unrecorded_options},
     .run = verify,
 };

@@ -65,21 +65,24 @@ static void append_description(Buffer *out, const char *description) {
 }
 
 void write_fish_completion(Buffer *out) {
+    buffer_append_string(out, "function __hakodiff_typed\n"
+                              "  string match -qr -- \"^$argv\\$\" (string join ' ' -- "
+                              "(commandline -opc)[2..] '')\n"
+                              "end\n");
     for (const Command *const *command = all_commands; *command; command++) {
         CommandWords words = words_of(*command);
         buffer_format(out, "complete -c hakodiff -f -n __fish_use_subcommand -a %.*s",
                       TEXT_ARGUMENTS(words.first));
         append_description(out, (*command)->summary);
-        Text chosen =
-            text_format(out->arena, "complete -c hakodiff -n '__fish_seen_subcommand_from %.*s'",
-                        TEXT_ARGUMENTS(words.first));
         if (words.second.length) {
-            buffer_format(out, "%s -a %.*s", chosen.bytes, TEXT_ARGUMENTS(words.second));
+            buffer_format(out, "complete -c hakodiff -f -n '__hakodiff_typed \"%.*s \"' -a %.*s",
+                          TEXT_ARGUMENTS(words.first), TEXT_ARGUMENTS(words.second));
             append_description(out, (*command)->summary);
         }
         OptionList options = command_options(out->arena, *command);
         for (uint32_t index = 0; index < options.count; index++) {
-            buffer_format(out, "%s -l %s%s", chosen.bytes, options.items[index]->name,
+            buffer_format(out, "complete -c hakodiff -n '__hakodiff_typed \"%s .*\"' -l %s%s",
+                          (*command)->name, options.items[index]->name,
                           options.items[index]->value ? " -r" : "");
             append_description(out, options.items[index]->help);
         }

@@ -38,6 +38,11 @@ void write_man_page(Buffer *out) {
         out, ".TH HAKODIFF 1 \"\" \"hakodiff " HAKODIFF_VERSION "\"\n"
              ".SH NAME\nhakodiff \\- find, shrink and remember miscompiles of Hako programs\n"
              ".SH SYNOPSIS\n.B hakodiff\nCOMMAND [OPTION...]\n"
+             ".SH DESCRIPTION\n"
+             "hakodiff runs each Hako program through a reference interpreter and every way of\n"
+             "compiling it. A disagreement is reduced, blamed on a stage and kept in SQLite.\n"
+             "The manual is installed in\n.IR share/doc/hakodiff ,\nand a corpus of programs "
+             "in\n.IR share/hakodiff/corpus .\n"
              ".SH COMMANDS\n");
     for (const Command *const *command = all_commands; *command; command++) {
         append_command(out, *command);

@@ -88,7 +88,9 @@ bool file_write(Arena *arena, const char *path, Text content, Text *error) {
     bool written = write_in_place(draft, content) && rename(draft, path) == 0;
     if (!written) {
         fail(arena, "write", path, error);
+        int cause = errno;
         unlink(draft);
+        errno = cause;
     }
     sigprocmask(SIG_SETMASK, &previous, NULL);
     return written;

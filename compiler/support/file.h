@@ -1,4 +1,5 @@
-/* Whole-file reading and writing. A failure gives a message that names the path and the cause. */
+/* Whole-file reading and writing. A failure gives a message that names the path and the cause,
+ * and sets errno. */
 #pragma once
 
 #include "compiler/support/text.h"

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "compiler/support/memory.h"
 #include "corpus/fetch/curl_library.h"
 #include "oracle/workers/breadcrumb.h"
 
@@ -74,7 +75,9 @@ static void slot_attempt(const Downloader *downloader, Slot *slot) {
     slot->attempts++;
     slot->body.length = 0;
     slot->message[0] = '\0';
-    downloader->curl.multi_add_handle(downloader->multi, slot->handle);
+    if (downloader->curl.multi_add_handle(downloader->multi, slot->handle) != CURLM_OK) {
+        memory_exhausted(); /* a sound handle has no other way to fail */
+    }
 }
 
 static void slot_start(const Downloader *downloader, Slot *slot, Text path) {
@@ -84,6 +87,9 @@ static void slot_start(const Downloader *downloader, Slot *slot, Text path) {
     buffer_append(&url, text_slice(base, 0, base.length - text_ends_with(base, TEXT("/"))));
     for (Text part; text_next_piece(&path, '/', &part);) {
         char *escaped = curl->easy_escape(slot->handle, part.bytes, (int)part.length);
+        if (!escaped) {
+            memory_exhausted();
+        }
         buffer_format(&url, "/%s", escaped);
         curl->free(escaped);
     }
@@ -197,6 +203,7 @@ bool downloads_run(Arena *arena, const Downloads *downloads, Text *error) {
     }
     working = working && drive(&downloader);
     for (uint32_t index = 0; index < downloads->jobs; index++) {
+        curl->multi_remove_handle(downloader.multi, downloader.slots[index].handle);
         curl->easy_cleanup(downloader.slots[index].handle);
         buffer_destroy(&downloader.slots[index].body);
     }

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,12 +27,15 @@ enum {
     LOCK_RETRY_MILLISECONDS = 10,
 };
 
+static bool is_in_writable_folder(Store *store, const char *file) {
+    return access(dirname(arena_copy(&store->arena, file, strlen(file) + 1)), W_OK) == 0;
+}
+
 /* A reader of a WAL file must create two files beside it. Where it may not, and no writer has left
  * any there, SQLite can be told that the file will not change. */
-static bool is_frozen(Store *store) {
-    char *folder = dirname(arena_copy(&store->arena, store->path, strlen(store->path) + 1));
-    Text log = text_format(&store->arena, "%s-wal", store->path);
-    return (access(store->path, W_OK) != 0 || access(folder, W_OK) != 0) &&
+static bool is_frozen(Store *store, const char *file) {
+    Text log = text_format(&store->arena, "%s-wal", file);
+    return (access(file, W_OK) != 0 || !is_in_writable_folder(store, file)) &&
            access(log.bytes, F_OK) != 0;
 }
 
@@ -56,9 +60,16 @@ static bool connect_to_file(Store *store, StoreAccess access) {
     } else if (!S_ISREG(status.st_mode)) {
         return store_refuse(store, "%s is not a hakodiff database: it is not a file", store->path);
     }
+    /* SQLite follows a link, and keeps its log beside the file itself. */
+    char resolved[PATH_MAX];
+    const char *file = realpath(store->path, resolved) ? resolved : store->path;
+    if (access == STORE_WRITE && !is_in_writable_folder(store, file)) {
+        return store_refuse(store, "cannot write to the folder of the database %s: %s", store->path,
+                            strerror(errno));
+    }
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX |
                 (access == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
-    const char *uri = file_uri(store, access == STORE_READ && is_frozen(store));
+    const char *uri = file_uri(store, access == STORE_READ && is_frozen(store, file));
     if (sqlite3_open_v2(uri, &store->connection, flags, NULL) != SQLITE_OK) {
         return store_fail(store);
     }

@@ -46,7 +46,9 @@ static FindingStatus observe(Store *store, int64_t finding, bool seen, uint64_t 
             "SET seen = max(seen, excluded.seen), hits = hits + excluded.hits",
             sql_integer(store->run), sql_integer(finding), sql_integer(seen),
             sql_integer((int64_t)hits));
-    return standing_refresh(store, finding);
+    FindingStatus status = standing_refresh(store, finding);
+    /* Seen at a commit from before its fix. */
+    return seen && status == STATUS_FIXED ? STATUS_KNOWN : status;
 }
 
 bool store_add_finding(Store *store, const Finding *finding, FindingStatus *status) {

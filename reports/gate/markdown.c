@@ -29,10 +29,6 @@ static void section_end(const Section *section) {
     }
 }
 
-static bool blocks_merge(const GateFinding *item) {
-    return !item->in_baseline && !item->finding.is_dialect;
-}
-
 static void append_blocking_findings(Section section, const GateReport *report) {
     Arena *arena = section.arena;
     for (uint32_t index = 0; index < report->findings.count; index++) {
@@ -40,10 +36,12 @@ static void append_blocking_findings(Section section, const GateReport *report) 
         if (blocks_merge(&report->findings.items[index]) && section_admit(&section)) {
             Buffer lanes = {.arena = arena};
             lane_table_render(&finding->expected, &finding->outcomes, &lanes);
-            buffer_format(section.out, "#### %s: %s\n\nFound in %s. Reproduce it with %s.\n\n%s%s",
+            buffer_format(section.out,
+                          "#### %s: %s\n\nFound in %s. Save it as %s, and run %s.\n\n%s%s",
                           as_code_span(arena, finding->id),
                           as_code_span(arena, finding_title(arena, finding)),
                           as_code_span(arena, finding->program),
+                          as_code_span(arena, finding_file_name(arena, finding)),
                           as_code_span(arena, finding_command(arena, finding, "")),
                           as_code_block(arena, finding->reproducer, BLOCK_BYTES),
                           as_code_block(arena, buffer_text(&lanes), BLOCK_BYTES));

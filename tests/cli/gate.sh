@@ -19,9 +19,9 @@ break_compiler() { stand_in compiler 's/ \* / + /'; }
 mend_compiler() { stand_in compiler ''; }
 
 break_compiler
-gate 1 --junit gate.xml --markdown gate.md
+gate 1 --junit results/gate.xml --markdown gate.md
 status_is new
-[[ $(xmllint --xpath 'count(//failure)' gate.xml) == 1 ]] || fail "JUnit does not hold one failure"
+[[ $(xmllint --xpath 'count(//failure)' results/gate.xml) == 1 ]] || fail "JUnit does not hold one failure"
 grep -q 'external' gate.md || fail "the summary lacks the finding"
 gate 1
 status_is known
@@ -65,6 +65,7 @@ gate 1 --no-db
 
 expect 2 hakodiff gate --baseline missing.json --no-db
 expect 128 hakodiff gate --baseline missing.json --no-db --bisect
+expect 128 hakodiff gate --cuont 0 --bisect
 echo 'loop { }' >endless.hako
 expect 4 hakodiff gate endless.hako --count 20 --max-steps 100k --no-db
 expect 125 hakodiff gate endless.hako --count 20 --max-steps 100k --no-db --bisect

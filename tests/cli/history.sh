@@ -50,11 +50,14 @@ expect 2 hakodiff history --db absent.db
 expect 0 hakodiff show 3FA
 for part in 'regressed on main' 'print(1 + 2)' 'v3 = binop add' 'v3 = const 4' '\x1b[31m' \
   'First seen    2025-03-01 02:00:00 UTC at aaaa1111' 'main: passed in 1 run' \
+  'Came back     after bbbb2222 and by dddd4444 on main' \
   'Last seen     2025-03-04 02:00:00 UTC at dddd4444' \
   'hakodiff check repro/3fa9c0ffee01.hako --lanes ref,normalized-vm-opt'; do
   stdout_has "$part"
 done
 shows_no_escape
+expect 0 hakodiff show 3fb
+stdout_lacks 'Came back'
 expect 0 hakodiff show 3fb --json
 stdout_json '.[0] | (.branches | map(.status)) == ["fixed", "known"] and .outcomes[1].code == "SIGSEGV"'
 expect 2 hakodiff show 3f
@@ -115,3 +118,5 @@ id=$(hakodiff history --json --db 'my own.db' | jq -r .id)
 expect 0 hakodiff show "$id" --db 'my own.db'
 expect 1 eval "$(stdout | tail -n 2)"
 stdout_has "$id"
+expect 0 hakodiff export "$id" --db 'my own.db'
+stdout_has "\`$id.out\`:"

@@ -56,3 +56,6 @@ kill -TERM $!
 wait $!
 grep -q continue partial.hako || fail "the result is not interesting"
 ! grep -q 'the end' partial.hako || fail "the progress was lost"
+
+expect 0 hakodiff reduce big.hako --test 'grep -q continue {}' --json --no-db -j 2 -o kept.hako
+stdout | jq -j .reproducer | cmp - kept.hako

@@ -24,6 +24,10 @@ refused "did you mean 'structured-vm'" check one.hako --lanes structured-vn
 refused "unknown lane 'jit'" run one.hako --lane jit
 refused 'did you mean --lanes' check one.hako --lnaes ref
 refused "did you mean 'check'" chekc one.hako
+refused "'udon run' or 'udon externs'" udon
+refused 'the command comes first' --db x.db history
+refused "no folder 'corpus'" gate
+refused 'folder of the database' check one.hako --db absent/x.db
 refused 'needs a value' check one.hako --db
 refused "unknown pass 'magic'" check one.hako --passes magic
 refused 'whole number' check one.hako -j 0

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Closed pipes, full disks and terminals.
+# shellcheck source=lib.bash
+source "$(dirname "$0")/lib.bash"
+
+mkdir programs
+for number in $(seq 200); do
+  echo "print($number)" >"programs/$number.hako"
+done
+
+# Work that a closed pipe cut short is quiet, and is no success.
+into_head() { "$@" | head -c 1; }
+for command in 'check programs --json' 'gate programs --json'; do
+  read -r -a words <<<"$command"
+  expect 141 into_head hakodiff "${words[@]}"
+  [[ ! -s $SCRATCH/stderr ]] || fail "$command was not quiet"
+done
+
+into_full_disk() { "$@" >/dev/full; }
+for command in 'check programs --json' 'verify programs' 'history --runs' 'gen --count 9' \
+  'gate programs/1.hako --count 0' 'run programs/1.hako' 'emit programs/1.hako --stage mir'; do
+  read -r -a words <<<"$command"
+  expect 3 into_full_disk hakodiff "${words[@]}"
+  stderr_has 'No space left on device'
+done
+echo 2 >programs/1.out
+expect 3 hakodiff gate programs/1.hako --count 0 --junit /dev/full
+expect 3 hakodiff emit programs/1.hako --stage mir -o /dev/full
+
+on_terminal() { python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' env "$@" </dev/null; }
+check=("$HAKODIFF" check programs/1.hako --no-db)
+expect 0 on_terminal -u NO_COLOR TERM=xterm "${check[@]}"
+stdout_has $'\e[1;31mwrong'
+for plain in NO_COLOR=1 TERM=dumb; do
+  expect 0 on_terminal "$plain" "${check[@]}"
+  stdout_has 'wrong: '
+  stdout_lacks $'\e[1;'
+done
+expect 1 "${check[@]}"
+stdout_lacks $'\e'
