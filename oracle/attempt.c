@@ -5,12 +5,21 @@
 #include "oracle/external/external.h"
 #include "oracle/workers/child.h"
 
+/* A program that is in no file imports nothing, so its size says what compiling it may take. This
+ * is a hundred times that, and far sooner than the timeout that suits a file. */
+static double seconds_to_compile(const Attempt *attempt) {
+    const Input *input = &attempt->subject->input;
+    double by_size = 0.01 + 2e-5 * (double)input->source.length;
+    return input->path.length == 0 && by_size < attempt->timeout ? by_size : attempt->timeout;
+}
+
 static AttemptResult attempt_here(Checker *checker, Arena *arena, const Attempt *attempt) {
     Output output = {.buffer = checker->output};
     output.buffer.length = 0;
     RunRequest request = {
         .budget = attempt->budget, .output = &output, .gc_stress = attempt->gc_stress};
-    breadcrumb_enter_lane(checker->build.breadcrumb, attempt->lane->name, attempt->timeout);
+    breadcrumb_enter_lane(checker->build.breadcrumb, attempt->lane->name,
+                          seconds_to_compile(attempt));
     RunResult run = run_lane(&checker->engines, &checker->build, attempt->lane,
                              attempt->subject->tree, &request);
     AttemptResult result = {outcome_of_run(arena, &checker->build, attempt->lane, &run), run.steps,

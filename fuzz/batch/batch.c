@@ -10,6 +10,7 @@ static const double RECORD_EVERY_SECONDS = 2;
 
 typedef struct {
     Batch *batch;
+    Worker worker; /* each worker starts as a copy, so a restarted one knows the findings */
     Arena scratch; /* of one message or tick */
     IdMap seen;    /* from the hash of an id to its place in the batch's findings */
     FindingList stored;
@@ -45,6 +46,8 @@ static void announce(Supervisor *supervisor, SeenFinding seen) {
     Batch *batch = supervisor->batch;
     id_map_set(batch->arena, &supervisor->seen, text_hash(seen.finding.id), batch->findings.count);
     VECTOR_PUSH(batch->arena, &batch->findings, seen);
+    steering_learn(&supervisor->worker.steering, seen.finding.signature,
+                   seen.finding.reproducer.length);
     if (batch->listener.finding_seen && !supervisor->store_failed) {
         batch->listener.finding_seen(batch->listener.context, &seen);
     }
@@ -271,7 +274,7 @@ static void load_stored(Supervisor *supervisor) {
 
 void batch_run(Batch *batch) {
     Work *work = batch->work;
-    Supervisor supervisor = {.batch = batch, .started = monotonic_seconds()};
+    Supervisor supervisor = {.batch = batch, .worker = {work}, .started = monotonic_seconds()};
     if (batch->store) {
         load_stored(&supervisor);
     }
@@ -283,11 +286,10 @@ void batch_run(Batch *batch) {
     if (job_count < work->worker_count) {
         work->worker_count = (uint32_t)job_count;
     }
-    Worker worker = {.work = work};
     PoolPlan plan = {.worker_count = work->worker_count,
                      .job_count = job_count,
                      .tally_size = sizeof(Tally),
-                     .worker_context = &worker,
+                     .worker_context = &supervisor.worker,
                      .work = work->do_job ? work->do_job : worker_do_job,
                      .context = &supervisor,
                      .receive = receive,
@@ -300,4 +302,5 @@ void batch_run(Batch *batch) {
     list_in_turn(&supervisor, true);
     record_progress(&supervisor, !supervisor.cancelled && !interrupt_signal());
     arena_destroy(&supervisor.scratch);
+    arena_destroy(&supervisor.worker.steering.arena);
 }

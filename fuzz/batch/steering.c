@@ -2,8 +2,8 @@
 
 #include "oracle/triage/divergence.h"
 
-/* Of n look-alikes, about FREE_PASSES + sqrt(n) are reduced. */
-enum { FREE_PASSES = 4 };
+/* Of n look-alikes, about sqrt(SAMPLING * n) are reduced. */
+enum { SAMPLING = 16 };
 
 static KnownFinding *find(const Steering *steering, Text signature) {
     for (uint32_t index = 0; index < steering->known.count; index++) {
@@ -34,9 +34,7 @@ bool steering_skips(Steering *steering, Text signature) {
     for (uint32_t index = 0; index < steering->known.count; index++) {
         KnownFinding *known = &steering->known.items[index];
         if (signature_covers(signature, known->signature)) {
-            uint64_t beyond =
-                known->let_through > FREE_PASSES ? known->let_through - FREE_PASSES : 0;
-            bool skips = beyond * beyond > known->look_alikes++;
+            bool skips = known->let_through * known->let_through > SAMPLING * known->look_alikes++;
             known->let_through += !skips;
             return skips;
         }

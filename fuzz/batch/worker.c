@@ -27,7 +27,7 @@ void worker_file_finding(Worker *worker, Divergence *divergence, Report *report)
     Text original = divergence->subject.input.source;
     const Node *tree = divergence->subject.tree.root;
     if (worker->work->steers) {
-        Text unreduced = signature_of(divergence, tree);
+        Text unreduced = signature_of(divergence, tree, false);
         if (!signature_needs_program(divergence) && steering_knows(&worker->steering, unreduced)) {
             report->finding_id = signature_id(&worker->arena, unreduced);
             return;
@@ -58,6 +58,23 @@ void worker_begin(Worker *worker, const Job *job) {
     worker->checker.isolated = job->death != NULL;
 }
 
+/* Examining a death costs a process for each lane, and for a hang the watchdog's wait as well. */
+static bool died_of_known_bug(Worker *worker, Report *report) {
+    const Outcome *death = worker->job->death;
+    if (!death || !worker->work->steers) {
+        return false;
+    }
+    Text signature = signature_of_death(&worker->arena, death);
+    if (!steering_knows(&worker->steering, signature)) {
+        return false;
+    }
+    report->finding_id = signature_id(&worker->arena, signature);
+    Tally *tally = worker->job->tally;
+    tally->programs++;
+    tally->verdicts[death->ending == ENDING_TIMEOUT ? VERDICT_HANG : VERDICT_CRASH]++;
+    return true;
+}
+
 void worker_do_job(void *context, const Job *job) {
     Worker *worker = context;
     const Work *work = worker->work;
@@ -68,7 +85,8 @@ void worker_do_job(void *context, const Job *job) {
     if (kind == JOB_FILE ? check_file(worker, work->files.items[number], &report)
         : kind == JOB_REPLAY
             ? replay_finding(worker, &work->replays.items[number], &report)
-            : check_generated(worker, campaign_index(work->campaign, number), &report)) {
+            : died_of_known_bug(worker, &report) ||
+                  check_generated(worker, campaign_index(work->campaign, number), &report)) {
         child_send(job->self, report_to_json(&report));
     }
 }

@@ -8,7 +8,7 @@ typedef enum {
     ENGINE_VM,
     ENGINE_UASM,
     ENGINE_EXTERNAL,
-    ENGINE_STRUCTURED, /* blame's evaluator, which is in no table */
+    ENGINE_JOIN_IR, /* blame's evaluator, which is in no table */
 } Engine;
 
 typedef enum { ROUTE_STRUCTURED, ROUTE_NORMALIZED, ROUTE_COUNT } Route;

@@ -1,9 +1,9 @@
 #include "oracle/lanes/runner.h"
 
 #include "compiler/vm/vm.h"
+#include "oracle/join_evaluator.h"
 #include "oracle/lanes/round_trip.h"
 #include "oracle/reference/reference.h"
-#include "oracle/structured_evaluator.h"
 
 /* Budgets end a run. The watchdog is only for an engine that is stuck and counts nothing, so it
  * allows far more than a step ever takes. */
@@ -47,12 +47,15 @@ static RunResult run_reference(Engines *engines, Build *build, GivenTree tree,
     return reference_run(runtime_of(engines), tree.compilation, tree.root, request);
 }
 
-static RunResult run_structured(Engines *engines, Build *build, const RunRequest *request) {
-    if (!build_structured(build)) {
+static RunResult run_join_ir(Engines *engines, Build *build, Route route,
+                             const RunRequest *request) {
+    if (route == ROUTE_STRUCTURED ? !build_structured(build) : !build_normalized(build)) {
         return not_built;
     }
-    start_engine(build, STAGE_STRUCTURED, request);
-    return structured_evaluate(runtime_of(engines), build->structured, request);
+    start_engine(build, route == ROUTE_STRUCTURED ? STAGE_STRUCTURED : STAGE_NORMALIZE, request);
+    return route == ROUTE_STRUCTURED
+               ? structured_evaluate(runtime_of(engines), build->structured, request)
+               : normalized_evaluate(runtime_of(engines), build->normalized, request);
 }
 
 static RunResult run_on_vm(Engines *engines, Build *build, const MirModule *module,
@@ -81,8 +84,8 @@ RunResult run_lane(Engines *engines, Build *build, const Lane *lane, GivenTree t
     if (lane->engine == ENGINE_REFERENCE) {
         return run_reference(engines, build, tree, request);
     }
-    if (lane->engine == ENGINE_STRUCTURED) {
-        return run_structured(engines, build, request);
+    if (lane->engine == ENGINE_JOIN_IR) {
+        return run_join_ir(engines, build, lane->route, request);
     }
     const MirModule *module = lane->via == VIA_NOTHING || lane->via == VIA_UASM_TEXT
                                   ? build_mir(build, lane->route, lane->passes)

@@ -40,6 +40,25 @@ bool site_is_listed_statement(const Site *site) {
            (parent == NODE_BLOCK || parent == NODE_BLOCK_VALUE || parent == NODE_PROGRAM);
 }
 
+const Site *enclosing_statement(const Site *site) {
+    while (site && !site_is_listed_statement(site)) {
+        site = site->parent;
+    }
+    return site;
+}
+
+const Symbol *earlier_variable(const Site *site, uint32_t skipped) {
+    for (; site->parent; site = site->parent) {
+        for (uint32_t index = site->position; index-- > 0;) {
+            const Node *sibling = node_child(site->parent->node, index);
+            if (sibling->kind == NODE_LOCAL && skipped-- == 0) {
+                return sibling->name;
+            }
+        }
+    }
+    return NULL;
+}
+
 void site_replace(const Site *site, Node *replacement) {
     site->parent->node->children.items[site->position] = replacement;
 }
@@ -72,4 +91,35 @@ Node *draft_integer(const Draft *draft, int64_t value) {
     Node *node = draft_node(draft, NODE_INT, NULL, NULL, NULL);
     node->integer = value;
     return node;
+}
+
+Node *draft_name(const Draft *draft, const Symbol *name) {
+    return draft_node(draft, NODE_NAME, name, NULL, NULL);
+}
+
+Node *draft_binary(const Draft *draft, Operator operation, Node *left, Node *right) {
+    Node *node = draft_node(draft, NODE_BINARY, NULL, left, right);
+    node->operation = (uint8_t)operation;
+    return node;
+}
+
+Node *draft_copy(const Draft *draft, const Node *node) {
+    return node_clone(draft->compilation, node);
+}
+
+Node *draft_opposite(const Draft *draft, Node *test) {
+    static const Operator opposites[OPERATOR_COUNT] = {
+        [OPERATOR_EQUAL] = OPERATOR_NOT_EQUAL,    [OPERATOR_NOT_EQUAL] = OPERATOR_EQUAL,
+        [OPERATOR_LESS] = OPERATOR_GREATER_EQUAL, [OPERATOR_GREATER_EQUAL] = OPERATOR_LESS,
+        [OPERATOR_LESS_EQUAL] = OPERATOR_GREATER, [OPERATOR_GREATER] = OPERATOR_LESS_EQUAL,
+    };
+    if (test->kind == NODE_NOT) {
+        return node_child(test, 0);
+    }
+    if (test->kind == NODE_BINARY && operator_compares(test->operation)) {
+        return draft_binary(draft, opposites[test->operation], node_child(test, 0),
+                            node_child(test, 1));
+    }
+    return draft_binary(draft, OPERATOR_EQUAL, test,
+                        draft_node(draft, NODE_BOOL, NULL, NULL, NULL));
 }

@@ -35,13 +35,17 @@ Edit drop_children, unwrap_statement, hoist_operand;           /* edit_structure
 Edit replace_with_literal, shrink_literal, replace_with_value; /* edit_values.c */
 Edit remove_variable, remove_parameter;                        /* edit_variables.c */
 Edit promote_body, inline_call, method_to_function;            /* edit_routines.c */
+Edit promote_part, inline_construction;                        /* edit_routines.c */
+Edit run_loop_once, move_test_to_header;                       /* edit_control.c */
+Edit jump_to_else, run_in_sequence, spill_expression;          /* edit_control.c */
 Edit respell;                                                  /* edit_spelling.c */
 
 /* Gives the declared name number `which`, or with NO_ID all of them, a short name. */
 EditResult rename_declared(const Draft *draft, uint32_t which);
 
-/* What the reducer lowers: the tree's size and oddness, and after that its literals'. */
-uint64_t tree_weight(const Node *node);
+/* What the reducer lowers: if `canonical`, the telling constructs; then the tree's size and
+ * oddness; and last its literals'. */
+uint64_t tree_weight(const Node *node, bool canonical);
 
 /* Lists the sites of `root` in the compilation's arena. */
 const Site *list_sites(Compilation *compilation, Node *root);
@@ -50,6 +54,10 @@ const Site *list_sites(Compilation *compilation, Node *root);
 bool site_is_operand(const Site *site);
 /* Whether it is one of a list of statements. */
 bool site_is_listed_statement(const Site *site);
+/* The nearest such statement that holds the site, or NULL. */
+const Site *enclosing_statement(const Site *site);
+/* The variable number `skipped` among those declared before `site`, the nearest first, or NULL. */
+const Symbol *earlier_variable(const Site *site, uint32_t skipped);
 
 void site_replace(const Site *site, Node *replacement);
 /* Puts `nodes` in place of the site, which must be one of a list. */
@@ -58,3 +66,8 @@ void site_splice(const Draft *draft, const Site *site, NodeList nodes);
 /* A new node with up to two children, which may be NULL. */
 Node *draft_node(const Draft *draft, NodeKind kind, const Symbol *name, Node *first, Node *second);
 Node *draft_integer(const Draft *draft, int64_t value);
+Node *draft_name(const Draft *draft, const Symbol *name);
+Node *draft_binary(const Draft *draft, Operator operation, Node *left, Node *right);
+Node *draft_copy(const Draft *draft, const Node *node);
+/* A test that holds when `test` does not, NaN apart. */
+Node *draft_opposite(const Draft *draft, Node *test);

@@ -7,17 +7,22 @@ static bool is_routine(const Node *node) {
 }
 
 static bool is_call(const Node *node) {
-    return node->kind == NODE_CALL || node->kind == NODE_METHOD_CALL;
+    return node->kind == NODE_CALL || node->kind == NODE_METHOD_CALL ||
+           node->kind == NODE_FROM_CALL;
 }
 
-static void replace_me(const Draft *draft, Node *node, const Node *receiver) {
+/* Returns whether there was any. */
+static bool replace_me(const Draft *draft, Node *node, const Node *receiver) {
+    bool found = false;
     for (uint32_t index = 0; index < node->children.count; index++) {
         if (node_child(node, index)->kind == NODE_ME) {
-            node->children.items[index] = node_clone(draft->compilation, receiver);
+            node->children.items[index] = draft_copy(draft, receiver);
+            found = true;
         } else {
-            replace_me(draft, node_child(node, index), receiver);
+            found |= replace_me(draft, node_child(node, index), receiver);
         }
     }
+    return found;
 }
 
 /* A block that declares the parameters, from `call` or else as 0, and then runs the body. A final
@@ -30,8 +35,7 @@ static Node *body_as_block(const Draft *draft, const Site *routine, const Node *
     if (has_receiver) {
         replace_me(draft, body, node_child(call, 0));
     } else if (routine->parent->node->flags & FLAG_STATIC) {
-        replace_me(draft, body,
-                   draft_node(draft, NODE_NAME, routine->parent->node->name, NULL, NULL));
+        replace_me(draft, body, draft_name(draft, routine->parent->node->name));
     }
     if (body->children.count && VECTOR_LAST(&body->children)->kind == NODE_RETURN) {
         Node *last = VECTOR_LAST(&body->children);
@@ -78,6 +82,76 @@ static void rename_main_box(const Draft *draft, Node *node) {
     }
 }
 
+/* `block` becomes the program's top-level statements, in place of its entry. An empty Map stands in
+ * for `me`. */
+static void become_entry(const Draft *draft, Node *block) {
+    Node *program = draft->sites->node;
+    remove_entry(program);
+    const Symbol *self = fresh_name(draft->compilation, TEXT("object"));
+    if (replace_me(draft, block, draft_name(draft, self))) {
+        node_add(draft->compilation, program,
+                 draft_node(draft, NODE_LOCAL, self, draft_node(draft, NODE_MAP, NULL, NULL, NULL),
+                            NULL));
+    }
+    for (uint32_t index = 0; index < block->children.count; index++) {
+        node_add(draft->compilation, program, node_child(block, index));
+    }
+    rename_main_box(draft, program);
+}
+
+/* A statement or an expression that needs nothing around it becomes the whole entry. */
+EditResult promote_part(const Draft *draft, const Site *site, uint32_t variant) {
+    Node *part = site->node;
+    bool is_value = site_is_operand(site) && site->size > 1;
+    if (variant > 0 || draft->reduction->keep_main_box ||
+        !(is_value || (site_is_listed_statement(site) && site->parent->parent))) {
+        return EDIT_DONE;
+    }
+    if (is_value) {
+        site_replace(site, draft_integer(draft, 0));
+        part = draft_node(draft, NODE_PRINT, NULL, part, NULL);
+    } else {
+        site_splice(draft, site, (NodeList){0});
+    }
+    become_entry(draft, draft_node(draft, NODE_BLOCK, NULL, part, NULL));
+    return EDIT_MADE;
+}
+
+static bool is_construction(const Node *node) {
+    return node->kind == NODE_NEW;
+}
+
+/* An initialiser or a constructor leaves its box, and runs just after the `local` that holds one.
+ */
+EditResult inline_construction(const Draft *draft, const Site *site, uint32_t variant) {
+    Node *member = site->node;
+    bool is_initialiser = member->kind == NODE_FIELD_DECLARATION && member->children.count;
+    const Site *made = is_initialiser || member->kind == NODE_CONSTRUCTOR
+                           ? find_site(draft, is_construction, site->parent->node->name, variant)
+                           : NULL;
+    if (!made) {
+        return EDIT_DONE;
+    }
+    const Site *local = made->parent;
+    if (local->node->kind != NODE_LOCAL || (made > site && made < site + site->size)) {
+        return EDIT_SKIPPED;
+    }
+    Node *object = draft_name(draft, local->node->name);
+    Node *code = NULL;
+    if (is_initialiser) {
+        code = draft_node(draft, NODE_ASSIGN, NULL,
+                          draft_node(draft, NODE_FIELD, member->name, object, NULL),
+                          node_child(member, 0));
+    } else {
+        code = body_as_block(draft, site, made->node, NODE_EXPRESSION);
+        made->node->children.count = 0;
+    }
+    replace_me(draft, code, object);
+    site_splice(draft, local, draft_node(draft, NODE_BLOCK, NULL, local->node, code)->children);
+    site_splice(draft, site, (NodeList){0});
+    return EDIT_MADE;
+}
+
 /* The body of a routine becomes the program's top-level statements, in place of its entry. */
 EditResult promote_body(const Draft *draft, const Site *site, uint32_t variant) {
     enum { ENDINGS = 2, MOST_CALLS = 2 };
@@ -92,29 +166,24 @@ EditResult promote_body(const Draft *draft, const Site *site, uint32_t variant) 
     Node *body = body_as_block(draft, site, call ? call->node : NULL,
                                variant % ENDINGS ? NODE_RETURN : NODE_PRINT);
     site_splice(draft, site, (NodeList){0});
-    Node *program = draft->sites->node;
-    remove_entry(program);
-    for (uint32_t index = 0; index < body->children.count; index++) {
-        node_add(draft->compilation, program, node_child(body, index));
-    }
-    rename_main_box(draft, program);
+    become_entry(draft, body);
     return EDIT_MADE;
 }
 
 /* The only call of a routine becomes its body, or the statement around that call does. */
 EditResult inline_call(const Draft *draft, const Site *site, uint32_t variant) {
-    if (!is_call(site->node) || variant > 1) {
+    if (!is_call(site->node)) {
         return EDIT_DONE;
     }
-    const Site *routine = find_site(draft, is_routine, site->node->name, 0);
-    if (!routine || (site > routine && site < routine + routine->size)) {
+    const Site *routine = find_site(draft, is_routine, site->node->name, variant / 2);
+    if (!routine) {
         return EDIT_DONE;
     }
-    if (variant == 0) {
-        const Site *statement = site;
-        while (statement && !site_is_listed_statement(statement)) {
-            statement = statement->parent;
-        }
+    if (site > routine && site < routine + routine->size) {
+        return EDIT_SKIPPED;
+    }
+    if (variant % 2 == 0) {
+        const Site *statement = enclosing_statement(site);
         if (!statement) {
             return EDIT_SKIPPED;
         }
@@ -142,7 +211,7 @@ EditResult method_to_function(const Draft *draft, const Site *site, uint32_t var
         }
     }
     method->kind = NODE_FUNCTION;
-    replace_me(draft, method, draft_node(draft, NODE_NAME, site->parent->node->name, NULL, NULL));
+    replace_me(draft, method, draft_name(draft, site->parent->node->name));
     site_splice(draft, site, (NodeList){0});
     VECTOR_INSERT(&draft->compilation->arena, &draft->sites->node->children, 0, method);
     return EDIT_MADE;

@@ -19,18 +19,57 @@ static Node *draft_float(const Draft *draft, double value) {
     return node;
 }
 
+/* `[value][0]` hides the value from the optimiser, and a second element hides its kind too. */
+static Node *hidden(const Draft *draft, Node *value, bool hides_kind) {
+    Node *other =
+        value->kind == NODE_STRING ? draft_integer(draft, 0) : draft_string(draft, TEXT(""));
+    return draft_node(draft, NODE_INDEX, NULL,
+                      draft_node(draft, NODE_ARRAY, NULL, value, hides_kind ? other : NULL),
+                      draft_integer(draft, 0));
+}
+
+/* The plainest expressions: literals, one that fails, and the variables at hand. NULL after those.
+ */
+static Node *plain_expression(const Draft *draft, const Site *site, uint32_t variant) {
+    enum {
+        EMPTY_STRING = 3,
+        EMPTY_ARRAY,
+        FAILING,
+        HIDDEN_ZERO,
+        HIDDEN_ONE,
+        VARIABLE,
+        MOST_VARIABLES = 3
+    };
+    if (variant < EMPTY_STRING) {
+        return draft_integer(draft, variant);
+    }
+    if (variant <= EMPTY_ARRAY) {
+        return variant == EMPTY_STRING ? draft_string(draft, TEXT(""))
+                                       : draft_node(draft, NODE_ARRAY, NULL, NULL, NULL);
+    }
+    if (!draft->reduction->canonical) {
+        return NULL;
+    }
+    if (variant == FAILING) {
+        return draft_binary(draft, OPERATOR_SUBTRACT, draft_integer(draft, 0),
+                            draft_string(draft, TEXT("")));
+    }
+    if (variant < VARIABLE) {
+        return hidden(draft, draft_integer(draft, variant - HIDDEN_ZERO), false);
+    }
+    const Symbol *name = earlier_variable(site, variant - VARIABLE);
+    return name && variant < VARIABLE + MOST_VARIABLES ? draft_name(draft, name) : NULL;
+}
+
 EditResult replace_with_literal(const Draft *draft, const Site *site, uint32_t variant) {
-    enum { SMALL_INTEGERS = 3 };
-    if (!site_is_operand(site) || variant > SMALL_INTEGERS + 1) {
+    Node *plain = site_is_operand(site) ? plain_expression(draft, site, variant) : NULL;
+    if (!plain) {
         return EDIT_DONE;
     }
-    if (variant < SMALL_INTEGERS) {
-        site_replace(site, draft_integer(draft, variant));
-    } else if (variant == SMALL_INTEGERS) {
-        site_replace(site, draft_string(draft, TEXT("")));
-    } else {
-        site_replace(site, draft_node(draft, NODE_ARRAY, NULL, NULL, NULL));
+    if (tree_weight(plain, true) >= tree_weight(site->node, true)) {
+        return EDIT_SKIPPED;
     }
+    site_replace(site, plain);
     return EDIT_MADE;
 }
 
@@ -128,7 +167,9 @@ static Node *literal_from_text(const Draft *draft, char kind, Text text) {
 /* What the reference computes there. Unlike a guess, it leaves the rest of the run as it was. */
 EditResult replace_with_value(const Draft *draft, const Site *site, uint32_t variant) {
     uint64_t steps = draft->reduction->evaluation_steps;
-    if (variant > 0 || !steps || !site_is_operand(site) || node_is_literal(site->node)) {
+    bool may_hide = draft->reduction->canonical && site->size > 1;
+    if (variant > (may_hide ? 2U : 0U) || !steps || !site_is_operand(site) ||
+        node_is_literal(site->node)) {
         return EDIT_DONE;
     }
     site_replace(site, make_probe(draft, site->node));
@@ -154,6 +195,6 @@ EditResult replace_with_value(const Draft *draft, const Site *site, uint32_t var
     if (!literal) {
         return EDIT_DONE;
     }
-    site_replace(site, literal);
+    site_replace(site, variant ? hidden(draft, literal, variant > 1) : literal);
     return EDIT_MADE;
 }

@@ -26,24 +26,11 @@ static void substitute(const Draft *draft, Node *parent, uint32_t first, const S
             *child = node_child(*child, 1);
         }
         if (is_use_of(*child, name)) {
-            *child = node_clone(draft->compilation, value);
+            *child = draft_copy(draft, value);
         } else {
             substitute(draft, *child, 0, name, value);
         }
     }
-}
-
-/* The variable number `skipped` among those declared before `site`, the nearest first. */
-static const Symbol *earlier_variable(const Site *site, uint32_t skipped) {
-    for (; site->parent; site = site->parent) {
-        for (uint32_t index = site->position; index-- > 0;) {
-            const Node *sibling = node_child(site->parent->node, index);
-            if (sibling->kind == NODE_LOCAL && skipped-- == 0) {
-                return sibling->name;
-            }
-        }
-    }
-    return NULL;
 }
 
 /* Its uses become its first value, 0, 1, or an earlier variable. */
@@ -61,7 +48,7 @@ EditResult remove_variable(const Draft *draft, const Site *site, uint32_t varian
         value = draft_integer(draft, variant - 1);
     } else {
         const Symbol *other = earlier_variable(site, variant - BY_VALUE);
-        value = other ? draft_node(draft, NODE_NAME, other, NULL, NULL) : NULL;
+        value = other ? draft_name(draft, other) : NULL;
     }
     if (!value) {
         return EDIT_SKIPPED;

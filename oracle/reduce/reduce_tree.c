@@ -51,7 +51,7 @@ static bool is_interesting(Search *search, Node *root) {
 /* Keeps the edited draft if it is interesting and weighs at most `heaviest`, and starts another. */
 static bool settle_draft(Search *search, uint64_t heaviest) {
     Node *root = search->draft.sites->node;
-    uint64_t weight = tree_weight(root);
+    uint64_t weight = tree_weight(root, search->draft.reduction->canonical);
     bool kept = weight <= heaviest && is_interesting(search, root);
     if (kept) {
         search->best = root;
@@ -106,10 +106,13 @@ Node *reduce_tree(Compilation *result, const Node *root, const Reduction *reduct
     static Edit *const all_edits[] = {replace_with_value, hoist_operand,    drop_children,
                                       remove_variable,    unwrap_statement, replace_with_literal,
                                       remove_parameter,   inline_call,      promote_body,
-                                      method_to_function, respell,          shrink_literal};
+                                      method_to_function, promote_part,     inline_construction,
+                                      run_loop_once,      run_in_sequence,  move_test_to_header,
+                                      spill_expression,   jump_to_else,     respell,
+                                      shrink_literal};
     static Edit *const literal_edits[] = {drop_children, replace_with_literal, shrink_literal};
 
-    Search search = {.best_weight = tree_weight(root)};
+    Search search = {.best_weight = tree_weight(root, reduction->canonical)};
     search.best = node_clone(&search.stores[1], root);
     search.draft = (Draft){&search.stores[0], NULL, reduction, runtime_create()};
     start_draft(&search);

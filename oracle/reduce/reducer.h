@@ -22,6 +22,7 @@ typedef struct {
     CandidateVerdict (*test)(void *context, const Candidate *candidate);
     void *context;
     bool valid_only;           /* a candidate that name resolution rejects is not tested */
+    bool canonical;            /* a longer program is better if it needs fewer telling constructs */
     bool keep_main_box;        /* methods do not become functions or top-level statements */
     bool literals_only;        /* only the literals in `root` are simplified */
     uint64_t evaluation_steps; /* for each run that finds an expression's value; 0 runs nothing */

@@ -2,9 +2,10 @@
  * the plainer is lighter, so that reductions of one bug meet in one program. */
 #include <math.h>
 
+#include "oracle/reduce/construct.h"
 #include "oracle/reduce/edit.h"
 
-enum { ORDINARY_WEIGHT = 16, LITERAL_BITS = 32 };
+enum { ORDINARY_WEIGHT = 16, LITERAL_BITS = 28 };
 
 /* A construct that respell turns into others must outweigh what it becomes. */
 static const uint8_t kind_weights[NODE_KIND_COUNT] = {
@@ -54,6 +55,24 @@ static const uint8_t kind_weights[NODE_KIND_COUNT] = {
     [NODE_FROM_CALL] = 40,
 };
 
+/* Enough that a longer program without the construct is the lighter. */
+static const uint16_t rank_weights[] = {
+    [RANK_COMMON] = 20, [RANK_LOOP] = 400, [RANK_BREAK] = 100, [RANK_TELLING] = 300};
+
+/* Of constructs that can stand for one another, those that are to give way. */
+static bool is_second_choice(const Node *node) {
+    static const bool kinds[NODE_KIND_COUNT] = {
+        [NODE_FOR] = true,      [NODE_MATCH] = true,       [NODE_UPDATE] = true,
+        [NODE_PROPERTY] = true, [NODE_CONSTRUCTOR] = true, [NODE_FIELD_DECLARATION] = true};
+    return kinds[node->kind] ||
+           (node->kind == NODE_METHOD_CALL && text_is(node->name->text, "charAt"));
+}
+
+static uint64_t construct_weight(const Node *node) {
+    return rank_weights[construct_of(node, false).rank] +
+           (is_second_choice(node) ? rank_weights[RANK_LOOP] : 0U);
+}
+
 static uint64_t magnitude_weight(uint64_t magnitude) {
     /* Exact for small numbers; beyond them, only halving counts as progress. */
     return magnitude < 32 ? magnitude : 90 - (uint64_t)__builtin_clzll(magnitude);
@@ -89,12 +108,13 @@ static uint64_t literal_weight(const Node *node) {
     }
 }
 
-uint64_t tree_weight(const Node *node) {
+uint64_t tree_weight(const Node *node, bool canonical) {
     uint64_t structure = kind_weights[node->kind] ? kind_weights[node->kind] : ORDINARY_WEIGHT;
     structure += (uint64_t)__builtin_popcount(node->flags & ~FLAG_STATIC);
+    structure += canonical ? construct_weight(node) : 0;
     uint64_t weight = (structure << LITERAL_BITS) + literal_weight(node);
     for (uint32_t index = 0; index < node->children.count; index++) {
-        weight += tree_weight(node_child(node, index));
+        weight += tree_weight(node_child(node, index), canonical);
     }
     return weight;
 }

@@ -1,15 +1,17 @@
-/* Blame walks back from the lane that failed. Each probe changes one thing about that lane; where
- * the failure goes away, the stage that was swapped out is the guilty one. */
+/* Blame follows the lane that failed from the front, and names the first stage whose result is
+ * already wrong. JoinIR is judged by its evaluator. MIR is judged by the two engines together: they
+ * share nothing, so if they fail alike on it, with its types audited, the MIR is what is wrong. */
+#include "oracle/compare.h"
 #include "oracle/triage/divergence.h"
+#include "oracle/triage/type_audit.h"
 
-static bool fails_on(const Divergence *divergence, const Subject *subject, Lane lane) {
-    Outcome outcome = checker_probe(divergence->checker, divergence->arena, subject,
-                                    &divergence->trial, &divergence->judgement, &lane);
-    return verdict_is_failure(outcome.verdict);
+static Outcome probe(const Divergence *divergence, const Subject *subject, Lane lane) {
+    return checker_probe(divergence->checker, divergence->arena, subject, &divergence->trial,
+                         &divergence->judgement, &lane);
 }
 
 static bool fails(const Divergence *divergence, Lane lane) {
-    return fails_on(divergence, &divergence->subject, lane);
+    return verdict_is_failure(probe(divergence, &divergence->subject, lane).verdict);
 }
 
 static Lane with_engine(Lane lane, Engine engine) {
@@ -22,38 +24,83 @@ static Lane with_passes(Lane lane, uint32_t passes) {
     return lane;
 }
 
-/* The fewest passes after which `lane` fails, given that it is right with none. */
-static uint32_t bisect_passes(const Divergence *divergence, Lane lane) {
+static uint32_t pass_count(const Divergence *divergence) {
+    return divergence->checker->settings->compile.pipeline.count;
+}
+
+static bool engines_fail_alike(const Divergence *divergence, Lane lane) {
+    Outcome on_vm = probe(divergence, &divergence->subject, with_engine(lane, ENGINE_VM));
+    if (!verdict_is_failure(on_vm.verdict)) {
+        return false;
+    }
+    Outcome on_udon = probe(divergence, &divergence->subject, with_engine(lane, ENGINE_UASM));
+    Verdict between = compare_outcomes(&on_vm, &on_udon, lane.precision);
+    return verdict_is_failure(on_udon.verdict) &&
+           (!verdict_is_failure(between) ||
+            (on_vm.ending == on_udon.ending && on_vm.ending >= ENDING_REFUSED));
+}
+
+static bool mir_is_wrong(const Divergence *divergence, Lane lane) {
+    Checker *checker = divergence->checker;
+    /* The lanes that follow take this module from the build, so it is then made to forget it. */
+    MirModule *module = (MirModule *)build_mir(&checker->build, lane.route, lane.passes);
+    if (module) {
+        audit_types(module);
+    }
+    bool is_wrong = engines_fail_alike(divergence, lane);
+    checker->build.routes[lane.route].module = NULL;
+    return is_wrong;
+}
+
+/* Blames the first pass after which `lane` is wrong, given that it is after the last. */
+static void bisect_passes(Divergence *divergence, Lane lane,
+                          bool (*is_wrong)(const Divergence *, Lane)) {
     uint32_t right = 0;
-    uint32_t wrong = divergence->checker->settings->compile.pipeline.count;
+    uint32_t wrong = pass_count(divergence);
     while (wrong - right > 1) {
         uint32_t middle = right + (wrong - right) / 2;
-        *(fails(divergence, with_passes(lane, middle)) ? &wrong : &right) = middle;
+        *(is_wrong(divergence, with_passes(lane, middle)) ? &wrong : &right) = middle;
     }
-    return wrong;
+    divergence->passes = wrong;
+    divergence->stage =
+        (Stage){STAGE_PASS, divergence->checker->settings->compile.pipeline.passes[wrong - 1]};
 }
 
-static void blame_pass(Divergence *divergence, Lane lane) {
-    divergence->passes = bisect_passes(divergence, lane);
-    const MirPipeline *pipeline = &divergence->checker->settings->compile.pipeline;
-    divergence->stage = (Stage){STAGE_PASS, pipeline->passes[divergence->passes - 1]};
+static bool does_not_compile(const Divergence *divergence, Lane lane) {
+    Outcome outcome = probe(divergence, &divergence->subject, lane);
+    return stage_kind_named(outcome.stage) == STAGE_PASS;
 }
 
-/* For a lane that fails unoptimised, on both engines. */
-static StageKind blame_lowering(const Divergence *divergence, Lane lane) {
+/* STAGE_COUNT if all is right up to the lane's form of JoinIR. */
+static StageKind blame_front(const Divergence *divergence, Lane lane) {
     Subject parsed = divergence->subject;
     parsed.tree = (GivenTree){0};
     if (divergence->subject.tree.root &&
-        fails_on(divergence, &parsed, with_engine(lane, ENGINE_REFERENCE))) {
+        verdict_is_failure(
+            probe(divergence, &parsed, with_engine(lane, ENGINE_REFERENCE)).verdict)) {
         return STAGE_SYNTAX;
     }
-    if (fails(divergence, with_engine(lane, ENGINE_STRUCTURED))) {
+    Lane evaluated = with_engine(lane, ENGINE_JOIN_IR);
+    evaluated.route = ROUTE_STRUCTURED;
+    if (fails(divergence, evaluated)) {
         return STAGE_STRUCTURED;
     }
-    Lane direct = lane;
-    direct.route = ROUTE_STRUCTURED;
-    return lane.route == ROUTE_NORMALIZED && !fails(divergence, direct) ? STAGE_NORMALIZE
-                                                                        : STAGE_TO_MIR;
+    evaluated.route = lane.route;
+    return lane.route == ROUTE_NORMALIZED && fails(divergence, evaluated) ? STAGE_NORMALIZE
+                                                                          : STAGE_COUNT;
+}
+
+/* The optimiser folds by the runtime's generic operations, as the reference computes. If that alone
+ * brings both engines round to the reference's result, those operations are the odd one out. */
+static StageKind blame_unoptimised_mir(const Divergence *divergence, Lane lane) {
+    if (format_is_mir(divergence->subject.input.format)) {
+        return STAGE_INTERCHANGE;
+    }
+    Lane folded = with_passes(lane, ALL_PASSES);
+    bool is_runtime = !fails(divergence, with_engine(folded, ENGINE_VM)) &&
+                      !fails(divergence, with_engine(folded, ENGINE_UASM)) &&
+                      engines_fail_alike(divergence, lane);
+    return is_runtime ? STAGE_REFERENCE : STAGE_TO_MIR;
 }
 
 static void blame_by_probes(Divergence *divergence, Lane lane) {
@@ -62,16 +109,19 @@ static void blame_by_probes(Divergence *divergence, Lane lane) {
     lane.via = VIA_NOTHING;
     if (via != VIA_NOTHING && !fails(divergence, lane)) {
         *stage = via == VIA_UASM_TEXT ? STAGE_UASM : STAGE_INTERCHANGE;
-    } else if (!fails(divergence,
-                      with_engine(lane, lane.engine == ENGINE_VM ? ENGINE_UASM : ENGINE_VM))) {
-        *stage = lane.engine == ENGINE_VM ? STAGE_VM : STAGE_UASM;
-    } else if (lane.passes && divergence->checker->settings->compile.pipeline.count &&
-               !fails(divergence, with_passes(lane, 0))) {
-        blame_pass(divergence, lane);
-    } else if (format_is_mir(divergence->subject.input.format)) {
-        *stage = STAGE_INTERCHANGE;
+        return;
+    }
+    *stage = format_is_mir(divergence->subject.input.format) ? STAGE_COUNT
+                                                             : blame_front(divergence, lane);
+    if (*stage != STAGE_COUNT) {
+        return;
+    }
+    if (mir_is_wrong(divergence, with_passes(lane, 0))) {
+        *stage = blame_unoptimised_mir(divergence, with_passes(lane, 0));
+    } else if (lane.passes && pass_count(divergence) && mir_is_wrong(divergence, lane)) {
+        bisect_passes(divergence, lane, mir_is_wrong);
     } else {
-        *stage = blame_lowering(divergence, with_passes(lane, 0));
+        *stage = lane.engine == ENGINE_VM ? STAGE_VM : STAGE_UASM;
     }
 }
 
@@ -88,11 +138,14 @@ void divergence_blame(Divergence *divergence) {
     bool died_running =
         outcome->ending >= ENDING_CRASH && (stopped_in == STAGE_VM || stopped_in == STAGE_UASM);
     divergence->code = outcome->code;
+    if (outcome->ending == ENDING_TIMEOUT && !died_running && lane->engine != ENGINE_EXTERNAL) {
+        divergence->code = TEXT(COMPILER_HANG_CODE);
+    }
     checker_begin(divergence->checker, &divergence->subject);
     if (lane->engine == ENGINE_EXTERNAL) {
         divergence->stage.kind = STAGE_EXTERNAL;
     } else if (stopped_in == STAGE_PASS) {
-        blame_pass(divergence, *lane);
+        bisect_passes(divergence, *lane, does_not_compile);
         divergence->stage.pass = stage_pass_named(outcome->stage);
     } else if (stopped_in != STAGE_COUNT && !died_running) {
         divergence->stage.kind = stopped_in;

@@ -21,6 +21,9 @@ typedef struct {
     bool needs_layout; /* set by divergence_shrink: the canonical format does not diverge */
 } Divergence;
 
+/* The code of a compilation that never ends. */
+#define COMPILER_HANG_CODE "endless"
+
 void divergence_blame(Divergence *divergence);
 
 typedef struct {
@@ -36,8 +39,10 @@ void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOption
 
 /* Whether only a reduced program can tell this bug from others. */
 bool signature_needs_program(const Divergence *divergence);
-/* Without `tree`, all that is known before shrinking. */
-Text signature_of(const Divergence *divergence, const Node *tree);
+/* `tree` may be NULL. Of one that is not `reduced`, every construct is named. */
+Text signature_of(const Divergence *divergence, const Node *tree, bool reduced);
+/* What the signature will be, if the stage that a worker died in is the one to blame. */
+Text signature_of_death(Arena *arena, const Outcome *death);
 Text signature_id(Arena *arena, Text signature);
 /* Whether a program with the signature `larger` holds every construct that `known` names. */
 bool signature_covers(Text larger, Text known);

@@ -107,7 +107,7 @@ static const Node *tree_for_signature(const Divergence *divergence) {
 Finding divergence_to_finding(const Divergence *divergence, Text name, Text original) {
     Arena *arena = divergence->arena;
     const Judgement *judgement = &divergence->judgement;
-    Finding finding = {.signature = signature_of(divergence, tree_for_signature(divergence)),
+    Finding finding = {.signature = signature_of(divergence, tree_for_signature(divergence), true),
                        .verdict = judgement->verdict,
                        .stage = stage_name(arena, divergence->stage),
                        .program = name,

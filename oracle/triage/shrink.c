@@ -3,6 +3,7 @@
  * reduction is done again with every candidate blamed. */
 #include "compiler/support/random.h"
 #include "compiler/syntax/printer.h"
+#include "oracle/compare.h"
 #include "oracle/reduce/reducer.h"
 #include "oracle/triage/divergence.h"
 
@@ -13,7 +14,7 @@ enum {
     /* Effort is counted, in the reference's steps, so that the result is the same everywhere. */
     EFFORT_PER_BYTE = 20,
     EFFORT_PER_PROCESS = 200 * 1000,
-    EFFORT_PER_TIMEOUT = 20 * 1000 * 1000,
+    EFFORT_PER_TIMEOUT = 5 * 1000 * 1000,
     MOST_EFFORT = 1000 * 1000 * 1000,
 };
 
@@ -23,14 +24,24 @@ typedef struct {
     Trial trial;
     Arena arena; /* of one candidate */
     uint64_t effort;
+    bool any_error_will_do; /* the culprit has the right one, on the wrong line */
     bool blames_each;
     bool varies_layout;
     uint64_t layout_seed; /* the last that diverged */
 } Shrinker;
 
 static bool ends_alike(const Shrinker *shrinker, const Outcome *was, const Outcome *now) {
-    return (now->ending == was->ending && now->error == was->error) ||
-           (now->ending == ENDING_EXIT && !shrinker->options.keep_error);
+    if (now->ending == was->ending && now->error == was->error) {
+        return true;
+    }
+    return !shrinker->options.keep_error &&
+           (now->ending == ENDING_EXIT ||
+            (now->error == ERROR_TYPE && shrinker->any_error_will_do));
+}
+
+/* Of another compiler, the status may be all that says so. */
+static bool is_rejection(const Outcome *outcome) {
+    return outcome->status == STATUS_COMPILE_ERROR && outcome->output.length == 0;
 }
 
 static bool fails_alike(const Shrinker *shrinker, const Judgement *judgement) {
@@ -38,7 +49,7 @@ static bool fails_alike(const Shrinker *shrinker, const Judgement *judgement) {
     const Outcome *was = judgement_outcome(&original->judgement, original->culprit);
     const Outcome *now = judgement_outcome(judgement, original->culprit);
     return now && now->verdict == was->verdict && text_equals(now->stage, was->stage) &&
-           text_equals(now->code, was->code) &&
+           text_equals(now->code, was->code) && is_rejection(now) == is_rejection(was) &&
            ends_alike(shrinker, &original->judgement.reference, &judgement->reference);
 }
 
@@ -137,6 +148,7 @@ static Candidate reduce_somehow(Shrinker *shrinker, Compilation *result, bool *n
     Reduction reduction = {.test = test_candidate,
                            .context = shrinker,
                            .valid_only = true,
+                           .canonical = true,
                            .keep_main_box = original->stage.kind == STAGE_EXTERNAL,
                            .evaluation_steps =
                                original->checker->isolated ? 0 : shrinker->trial.budget.steps};
@@ -164,7 +176,7 @@ static Trial trial_for_candidates(const Divergence *divergence) {
     if (divergence->judgement.steps < trial.budget.steps / STEP_MULTIPLE) {
         trial.budget.steps = divergence->judgement.steps * STEP_MULTIPLE + SPARE_STEPS;
     }
-    /* Waiting out the whole timeout for each candidate would take hours. */
+    /* Waiting out the whole timeout of another compiler for each candidate would take hours. */
     double brief = 1 + (double)divergence->judgement.steps / 1e6;
     if (judgement_outcome(&divergence->judgement, divergence->culprit)->ending == ENDING_TIMEOUT &&
         brief < trial.timeout) {
@@ -181,6 +193,9 @@ void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOption
         return;
     }
     Shrinker shrinker = {divergence, options, trial_for_candidates(divergence)};
+    const Outcome *outcome = judgement_outcome(&divergence->judgement, divergence->culprit);
+    shrinker.any_error_will_do = compare_outcomes(&divergence->judgement.expected, outcome,
+                                                  TELLS_ERROR_KIND) == VERDICT_AGREE;
     for (int round = 0; round < 2; round++) {
         shrinker.blames_each = round > 0;
         Divergence smaller = {divergence->checker, divergence->arena, .trial = divergence->trial};

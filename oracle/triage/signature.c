@@ -1,73 +1,50 @@
 /* A signature is "VERSION|VERDICT|STAGE|CODE|CONSTRUCTS", the last sorted and joined by commas.
  * Splitting one bug in two is a nuisance, but merging two hides one. */
-#include <stdlib.h>
-
-#include "compiler/runtime/builtins.h"
+#include "oracle/reduce/construct.h"
 #include "oracle/triage/divergence.h"
 
 #define SIGNATURE_VERSION "1"
 
-/* What a program needs only to hold a value, to hide it from the optimiser, or to show it. */
-static bool is_scaffolding(const Node *node) {
-    switch (node->kind) {
-    case NODE_PROGRAM:
-    case NODE_BLOCK:
-    case NODE_EXPRESSION:
-    case NODE_PRINT:
-    case NODE_LOCAL:
-    case NODE_ASSIGN:
-    case NODE_NAME:
-    case NODE_ME:
-    case NODE_NULL:
-    case NODE_BOOL:
-    case NODE_INT:
-    case NODE_STRING:
-    case NODE_BOX:
-    case NODE_FUNCTION:
-    case NODE_METHOD:
-    case NODE_PARAMETER:
-    case NODE_CALL:
-    case NODE_RETURN:
-    case NODE_MAP_ENTRY:
-    case NODE_ARM:
-    case NODE_PATTERN:
-        return true;
-    case NODE_BINARY:
-        return node->operation <= OPERATOR_SUBTRACT || node->operation == OPERATOR_EQUAL ||
-               node->operation == OPERATOR_LESS;
-    default:
-        return false;
-    }
-}
+typedef VECTOR(Construct) ConstructList;
 
-/* NULL for what does not count. */
-static const char *construct_name(const Node *node) {
-    if (is_scaffolding(node)) {
-        return NULL;
-    }
-    if (node->kind == NODE_BINARY) {
-        return operator_ir_name(node->operation);
-    }
-    for (ValueKind kind = 0; node->kind == NODE_METHOD_CALL && kind < KIND_COUNT; kind++) {
-        const Builtin *builtin = builtin_find(kind, node->name->text);
-        if (builtin) {
-            return builtin->name;
-        }
-    }
-    return node->kind == NODE_METHOD_CALL ? NULL : node_kind_name(node->kind);
-}
-
-static void collect_constructs(Arena *arena, const Node *node, TextList *names) {
-    const char *name = construct_name(node);
+/* Keeps the list sorted by name, with each name once. */
+static void collect_constructs(Arena *arena, const Node *node, bool lowered, ConstructList *list) {
+    Construct construct = construct_of(node, lowered);
     uint32_t at = 0;
-    while (name && at < names->count && text_compare(names->items[at], text_of(name)) < 0) {
+    while (construct.name && at < list->count && strcmp(list->items[at].name, construct.name) < 0) {
         at++;
     }
-    if (name && (at == names->count || !text_is(names->items[at], name))) {
-        VECTOR_INSERT(arena, names, at, text_of(name));
+    if (construct.name &&
+        (at == list->count || strcmp(list->items[at].name, construct.name) != 0)) {
+        VECTOR_INSERT(arena, list, at, construct);
+    }
+    if (is_hidden_value(node)) {
+        node = node_child(node, 0);
     }
     for (uint32_t index = 0; index < node->children.count; index++) {
-        collect_constructs(arena, node_child(node, index), names);
+        collect_constructs(arena, node_child(node, index), lowered, list);
+    }
+}
+
+static bool sees_lowered_code(StageKind stage) {
+    return stage >= STAGE_NORMALIZE && stage <= STAGE_PATCH;
+}
+
+/* Of a reduced program only the most telling are named, and a loop: the lesser ones come and go
+ * from one reproducer of a bug to the next. */
+static void append_constructs(Buffer *signature, const Node *tree, StageKind stage, bool reduced) {
+    ConstructList list = {0};
+    collect_constructs(signature->arena, tree, sees_lowered_code(stage), &list);
+    Rank least = RANK_SCAFFOLDING;
+    for (uint32_t index = 0; reduced && index < list.count; index++) {
+        least = list.items[index].rank > least ? list.items[index].rank : least;
+    }
+    const char *separator = "";
+    for (uint32_t index = 0; index < list.count; index++) {
+        if (list.items[index].rank >= least || list.items[index].rank == RANK_LOOP) {
+            buffer_format(signature, "%s%s", separator, list.items[index].name);
+            separator = ",";
+        }
     }
 }
 
@@ -80,7 +57,15 @@ Text expectation_signature(Arena *arena, Text source) {
                        (uintmax_t)text_hash(source));
 }
 
-Text signature_of(const Divergence *divergence, const Node *tree) {
+Text signature_of_death(Arena *arena, const Outcome *death) {
+    bool hung = death->ending == ENDING_TIMEOUT;
+    return text_format(arena, SIGNATURE_VERSION "|%s|%.*s|%.*s|",
+                       verdict_name(hung ? VERDICT_HANG : VERDICT_CRASH),
+                       TEXT_ARGUMENTS(death->stage),
+                       TEXT_ARGUMENTS(hung ? TEXT(COMPILER_HANG_CODE) : death->code));
+}
+
+Text signature_of(const Divergence *divergence, const Node *tree, bool reduced) {
     Arena *arena = divergence->arena;
     if (divergence->culprit == NO_ID) {
         return expectation_signature(arena, divergence->subject.input.source);
@@ -95,12 +80,8 @@ Text signature_of(const Divergence *divergence, const Node *tree) {
     }
     buffer_format(&signature, "|%.*s%s|", TEXT_ARGUMENTS(divergence->code),
                   divergence->needs_layout ? "(layout)" : "");
-    TextList names = {0};
     if (tree && signature_needs_program(divergence)) {
-        collect_constructs(arena, tree, &names);
-    }
-    for (uint32_t index = 0; index < names.count; index++) {
-        buffer_format(&signature, "%s%s", index ? "," : "", names.items[index].bytes);
+        append_constructs(&signature, tree, divergence->stage.kind, reduced);
     }
     return buffer_text(&signature);
 }

@@ -50,11 +50,6 @@ void breadcrumb_leave_lane(Breadcrumb *breadcrumb) {
     breadcrumb->deadline = 0;
 }
 
-bool breadcrumb_overdue(const Breadcrumb *breadcrumb) {
-    double deadline = breadcrumb->deadline;
-    return deadline > 0 && monotonic_seconds() > deadline;
-}
-
 /* backtrace is not formally safe here, but the process is lost anyway, and if it hangs the
  * watchdog ends it. The handler is already reset, so the signal is then fatal. */
 static void record_stack(int signal_number) {

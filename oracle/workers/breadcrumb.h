@@ -26,7 +26,6 @@ void shared_release(void *memory, size_t size);
 void breadcrumb_enter_lane(Breadcrumb *breadcrumb, const char *lane, double seconds);
 void breadcrumb_extend(Breadcrumb *breadcrumb, double seconds);
 void breadcrumb_leave_lane(Breadcrumb *breadcrumb);
-bool breadcrumb_overdue(const Breadcrumb *breadcrumb);
 
 /* From now on a fatal signal in this process leaves its stack in `breadcrumb`. */
 void breadcrumb_catch_crashes(Breadcrumb *breadcrumb);

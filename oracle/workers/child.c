@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "compiler/support/file.h"
@@ -15,6 +16,10 @@
 #include "oracle/workers/interrupt.h"
 
 enum { READ_BYTES = 64 * 1024, WATCH_MILLISECONDS = 20 };
+
+/* Past its deadline a child may still run this long, or wait that long for a busy machine. */
+static const double GRACE_CPU_SECONDS = 0.04;
+static const double GRACE_SECONDS = 10;
 
 bool child_fork(Child *child, Breadcrumb *breadcrumb) {
     int ends[2];
@@ -88,8 +93,26 @@ bool child_receive(Child *child, void (*receive)(void *context, json_t *message)
     return true;
 }
 
+double child_cpu_seconds(const Child *child) {
+    clockid_t clock = 0;
+    struct timespec spent = {0};
+    if (child->pid > 0 && clock_getcpuclockid(child->pid, &clock) == 0) {
+        clock_gettime(clock, &spent);
+    }
+    return (double)spent.tv_sec + (double)spent.tv_nsec / 1e9;
+}
+
 void child_watch(Child *child) {
-    if (breadcrumb_overdue(child->breadcrumb)) {
+    double deadline = child->breadcrumb->deadline;
+    double late_by = monotonic_seconds() - deadline;
+    if (deadline == 0 || late_by < 0) {
+        return;
+    }
+    if (deadline != child->missed_deadline) {
+        child->missed_deadline = deadline;
+        child->cpu_seconds_then = child_cpu_seconds(child);
+    } else if (child_cpu_seconds(child) - child->cpu_seconds_then > GRACE_CPU_SECONDS ||
+               late_by > GRACE_SECONDS) {
         child->timed_out = true;
         kill(child->pid, SIGKILL);
     }

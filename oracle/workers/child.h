@@ -10,6 +10,9 @@ typedef struct {
     int channel;
     Breadcrumb *breadcrumb; /* in shared memory */
     Buffer received;        /* the start of a message */
+    /* The deadline that it was last seen to be past, and its processor time then. */
+    double missed_deadline;
+    double cpu_seconds_then;
     bool timed_out;
 } Child;
 
@@ -22,8 +25,10 @@ void child_send(const Child *child, json_t *message);
 
 /* Reads what is waiting, and passes on each whole message. False once the child has ended. */
 bool child_receive(Child *child, void (*receive)(void *context, json_t *message), void *context);
-/* Kills a child that is past its breadcrumb's deadline. */
+/* Kills a child that is past its breadcrumb's deadline, unless it was only kept off a processor. */
+
 void child_watch(Child *child);
+double child_cpu_seconds(const Child *child);
 /* Waits for the child, and returns its wait status. */
 int child_reap(Child *child);
 

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "oracle/workers/interrupt.h"
@@ -223,13 +222,7 @@ static double cpu_seconds_of(int who) {
 double pool_cpu_seconds(const Pool *pool) {
     double seconds = cpu_seconds_of(RUSAGE_SELF) + cpu_seconds_of(RUSAGE_CHILDREN);
     for (uint32_t worker = 0; worker < pool->plan->worker_count; worker++) {
-        clockid_t clock = 0;
-        struct timespec spent;
-        if (pool->workers[worker].pid > 0 &&
-            clock_getcpuclockid(pool->workers[worker].pid, &clock) == 0 &&
-            clock_gettime(clock, &spent) == 0) {
-            seconds += (double)spent.tv_sec + (double)spent.tv_nsec / 1e9;
-        }
+        seconds += child_cpu_seconds(&pool->workers[worker]);
     }
     return seconds;
 }

@@ -1,7 +1,6 @@
 #include "oracle/workers/pool.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "compiler/support/json.h"
 #include "tests/unit/testing.h"
@@ -27,7 +26,7 @@ static void work(void *context, const Job *job) {
         abort();
     }
     while (job->number == HANGS_ONCE && !job->death) {
-        pause();
+        monotonic_seconds();
     }
     Text death = job->death ? text_format(context, "%s: %s", job->death->lane.bytes,
                                           outcome_summary(context, job->death).bytes)

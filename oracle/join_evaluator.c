@@ -1,17 +1,20 @@
 /* A frame is one Value for each value of its function, on a stack that is also the collector's
  * roots. Everything goes through the runtime's generic operations, the scans too. */
-#include "oracle/structured_evaluator.h"
+#include "oracle/join_evaluator.h"
 
 #include <stdlib.h>
 
 #include "compiler/join/structured.h"
+#include "compiler/normal/normalized.h"
 #include "compiler/support/limits.h"
 #include "compiler/support/memory.h"
 
 typedef struct {
     Runtime *runtime;
-    const JoinModule *module;
+    const JoinInterface *interface;
     const RunRequest *request;
+    const JoinModule *structured; /* one of these two is NULL */
+    const NormalModule *normalized;
     BoxClass **classes;
     Value *stack; /* the static boxes' instances, by box, and then the frames */
     size_t height;
@@ -36,7 +39,7 @@ static Slot push_nulls(Evaluator *self, size_t count) {
 
 static bool call_builtin(Evaluator *self, Value receiver, Text name, Value argument,
                          Value *result) {
-    const Symbol *method = intern(self->module->interface.compilation, name);
+    const Symbol *method = intern(self->interface->compilation, name);
     return runtime_call_builtin(self->runtime, receiver, method, &argument, 1, result);
 }
 
@@ -87,7 +90,7 @@ static bool accumulate(Evaluator *self, const Value *operands, Value *total) {
 static bool call_function(Evaluator *self, uint32_t id, Slot arguments, Value *result);
 
 static bool call_method(Evaluator *self, const JoinOperation *call, Slot arguments, Value *result) {
-    const JoinInterface *interface = &self->module->interface;
+    const JoinInterface *interface = self->interface;
     Value receiver = self->stack[arguments];
     const MirBox *box =
         receiver.kind == KIND_INSTANCE ? &interface->boxes.items[runtime_box_id(receiver)] : NULL;
@@ -317,25 +320,63 @@ static bool run_body(Evaluator *self, const JoinFunction *function, Slot frame, 
     return false;
 }
 
+static void enter_environment(Evaluator *self, Slot frame, IdList env, IdList fields) {
+    Slot copies = push_nulls(self, env.count);
+    for (uint32_t index = 0; index < env.count; index++) {
+        self->stack[copies + index] = self->stack[frame + env.items[index]];
+    }
+    for (uint32_t index = 0; index < fields.count; index++) {
+        self->stack[frame + fields.items[index]] = self->stack[copies + index];
+    }
+    self->height = copies;
+}
+
+static bool run_family(Evaluator *self, const JpFamily *family, Slot frame, Value *result) {
+    for (const JpInstruction *next = family->functions[JP_ENTRY].body; spend_step(self);) {
+        if (next->opcode == JP_LET) {
+            if (!compute(self, frame, next++->let)) {
+                return false;
+            }
+            continue;
+        }
+        JoinTest test = {next->opcode == JP_IF ? next->condition : NO_ID, true, next->span};
+        bool holds = false;
+        if (!make_test(self, frame, test, &holds)) {
+            return false;
+        }
+        const JpTransfer *transfer = &next->transfers[!holds];
+        if (transfer->target == JP_RETURN) {
+            *result = self->stack[frame + transfer->env.items[0]];
+            return true;
+        }
+        const JpFunction *target = &family->functions[transfer->target];
+        enter_environment(self, frame, transfer->env, target->env_layout.fields);
+        next = target->body;
+    }
+    return false;
+}
+
 /* The arguments are the top of the stack, and become the first values of the frame. */
 static bool call_function(Evaluator *self, uint32_t id, Slot arguments, Value *result) {
-    const JoinSignature *signature = &self->module->interface.signatures.items[id];
-    const JoinFunction *function = self->module->functions.items[id];
+    const JoinSignature *signature = &self->interface->signatures.items[id];
+    const JoinFunction *function = self->structured ? self->structured->functions.items[id] : NULL;
+    const JpFamily *family = function ? NULL : &self->normalized->families[id];
     if (self->depth + signature->counts_depth > LIMIT_CALL_DEPTH) {
         return runtime_raise(self->runtime, ERROR_DEPTH, "too many calls are active");
     }
-    push_nulls(self, function->values.count - signature->parameter_count);
+    push_nulls(self, (function ? function->values.count : family->value_count) -
+                         signature->parameter_count);
     self->depth += signature->counts_depth;
-    bool returned = run_body(self, function, arguments, result);
+    bool returned = function ? run_body(self, function, arguments, result)
+                             : run_family(self, family, arguments, result);
     self->depth -= signature->counts_depth;
     return returned;
 }
 
-RunResult structured_evaluate(Runtime *runtime, const JoinModule *module,
-                              const RunRequest *request) {
-    const JoinInterface *interface = &module->interface;
-    runtime_begin(runtime, interface->compilation, request, false);
-    Evaluator self = {runtime, module, request};
+static RunResult evaluate(Evaluator self) {
+    Runtime *runtime = self.runtime;
+    const JoinInterface *interface = self.interface;
+    runtime_begin(runtime, interface->compilation, self.request, false);
     self.classes = ARENA_ARRAY(&interface->compilation->arena, BoxClass *, interface->boxes.count);
     push_nulls(&self, interface->boxes.count);
     for (uint32_t box = 0; box < interface->boxes.count; box++) {
@@ -351,4 +392,14 @@ RunResult structured_evaluate(Runtime *runtime, const JoinModule *module,
     result.span = self.span;
     free(self.stack);
     return result;
+}
+
+RunResult structured_evaluate(Runtime *runtime, const JoinModule *module,
+                              const RunRequest *request) {
+    return evaluate((Evaluator){runtime, &module->interface, request, .structured = module});
+}
+
+RunResult normalized_evaluate(Runtime *runtime, const NormalModule *module,
+                              const RunRequest *request) {
+    return evaluate((Evaluator){runtime, module->interface, request, .normalized = module});
 }
