@@ -56,6 +56,7 @@ static int dispatch(Arena *arena, int count, char **arguments) {
 
 int main(int count, char **arguments) {
     stack_reserve();
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails the write, as a full disk does */
     Arena arena = {0};
     int status = dispatch(&arena, count, arguments);
     arena_destroy(&arena);

@@ -245,6 +245,7 @@ static int answer(DatabaseJob *job) {
         !option_number(invocation, "limit", 1, UINT32_MAX, &limit)) {
         return EXIT_BAD_INPUT;
     }
+    job_warn_of_unknown_branch(job);
     bool answered =
         option_given(invocation, "compare") ? compare_runs(job, &filter, (uint32_t)limit)
         : option_given(invocation, "runs")  ? list_runs(job, &filter, (uint32_t)limit)

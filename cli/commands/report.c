@@ -5,6 +5,7 @@
 
 static int write_site(DatabaseJob *job) {
     Text folder = option_text(job->invocation, "out");
+    job_warn_of_unknown_branch(job);
     if (!site_write(job->store, option_text(job->invocation, "branch"), folder.bytes,
                     &job->error)) {
         return complain_of_store(&job->error);

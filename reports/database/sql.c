@@ -1,6 +1,7 @@
 /* Statements, transactions and the wording of SQLite's errors. */
 #include "reports/database/sql.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -26,15 +27,21 @@ bool store_fail(Store *store) {
     int code = sqlite3_errcode(store->connection);
     int system_error = sqlite3_system_errno(store->connection);
     const char *cause = sqlite3_errmsg(store->connection);
-    if (code == SQLITE_FULL) {
+    bool is_system_failure = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
+    /* SQLite says SQLITE_FULL only of a write, and not when a file cannot be made or mapped. */
+    bool is_full = code == SQLITE_FULL ||
+                   (is_system_failure && (system_error == ENOSPC || system_error == EDQUOT));
+    if (is_full) {
         store_refuse(store, "%s: the disk is full; what was recorded before is kept", store->path);
-    } else if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system_error != 0) {
+    } else if (is_system_failure && system_error != 0) {
         store_refuse(store, "%s: %s: %s", store->path, cause, strerror(system_error));
+    } else if (code == SQLITE_IOERR) { /* a failed commit keeps no errno */
+        store_refuse(store, "%s: %s; the disk or a quota may be full", store->path, cause);
     } else {
         store_refuse(store, "%s: %s", store->path, cause);
     }
     store->error->is_bad_input = code == SQLITE_CORRUPT || code == SQLITE_NOTADB ||
-                                 code == SQLITE_CANTOPEN || code == SQLITE_READONLY;
+                                 (code == SQLITE_CANTOPEN && !is_full) || code == SQLITE_READONLY;
     return false;
 }
 

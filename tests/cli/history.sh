@@ -30,6 +30,8 @@ lists '' --since 1h
 lists '3fb' --commit bbbb
 lists '3fa 3fb' --run monday
 lists '3fb' --branch '<i>fix</i>' --status fixed
+lists '' --branch mian
+stderr_has "no run is on the branch 'mian'"
 lists '3fa' -n 1
 lists '3fa 3fb' --compare monday tuesday
 stdout_json 'map(.change) == ["went", "stayed"]'

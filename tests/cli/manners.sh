@@ -26,6 +26,10 @@ done
 echo 2 >programs/1.out
 expect 3 hakodiff gate programs/1.hako --count 0 --junit /dev/full
 expect 3 hakodiff emit programs/1.hako --stage mir -o /dev/full
+with_little_room() { (ulimit -f 20 && "$@"); }
+expect 3 with_little_room hakodiff check programs/2.hako --db small.db
+stderr_has 'may be full'
+expect 0 hakodiff check programs/2.hako --db small.db
 
 on_terminal() { python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' env "$@" </dev/null; }
 check=("$HAKODIFF" check programs/1.hako --no-db)
