@@ -1,5 +1,6 @@
 #include "oracle/stack.h"
 
+#include <stdbool.h>
 #include <sys/resource.h>
 
 #include "compiler/support/limits.h"
@@ -11,4 +12,15 @@ void stack_reserve(void) {
         limit.rlim_cur = limit.rlim_max < LIMIT_STACK_BYTES ? limit.rlim_max : LIMIT_STACK_BYTES;
         setrlimit(RLIMIT_STACK, &limit);
     }
+}
+
+static size_t within_share(size_t bytes, int resource, rlim_t parts) {
+    struct rlimit limit;
+    bool exceeds = getrlimit(resource, &limit) == 0 && limit.rlim_cur / parts < bytes;
+    return exceeds ? limit.rlim_cur / parts : bytes;
+}
+
+/* The heap and the libraries need the rest of the address space. */
+size_t stack_room(void) {
+    return within_share(within_share(LIMIT_STACK_BYTES, RLIMIT_STACK, 1), RLIMIT_AS, 4);
 }

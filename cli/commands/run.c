@@ -35,8 +35,9 @@ static int explain_ending(SingleBuild *single, const RunResult *result) {
         return complain(STATUS_RUN_ERROR, "the program ran past --max-steps");
     case RUN_OUT_OF_MEMORY:
     case RUN_OUT_OF_OUTPUT:
-        return complain(STATUS_RUN_ERROR,
-                        "the program ran out of memory; --max-memory sets the limit");
+        return complain(STATUS_RUN_ERROR, "the program ran out of memory; %s",
+                        result->message.length ? result->message.bytes
+                                               : "--max-memory sets the limit");
     case RUN_FAULT:
         return complain(STATUS_BROKEN, "the lane is broken: %.*s", TEXT_ARGUMENTS(result->message));
     default:

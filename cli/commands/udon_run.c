@@ -6,6 +6,7 @@
 #include "cli/settings.h"
 #include "cli/streaming.h"
 #include "compiler/support/file.h"
+#include "compiler/support/memory.h"
 #include "compiler/udon/assembler.h"
 #include "compiler/udon/patch.h"
 #include "oracle/udon/emulator.h"
@@ -55,29 +56,33 @@ static bool exports(const UdonProgram *program, Text event) {
     return label && label->exported;
 }
 
-/* Those asked for, after the ones that Udon always runs first. */
+static bool report_missing_event(Compilation *compilation, const char *event) {
+    return report_error(compilation, DIAGNOSTIC_INPUT, (Span){0},
+                        "the program exports no event `%s`; --event names another", event);
+}
+
+/* Those asked for, after the two that Udon always runs first. */
 static bool choose_events(const Invocation *invocation, Compilation *compilation,
                           const UdonProgram *program, TextList *events) {
     for (uint32_t index = 0; index < invocation->options.count; index++) {
         GivenOption option = invocation->options.items[index];
-        if (strcmp(option.spec->name, "event") == 0) {
-            VECTOR_PUSH(invocation->arena, events, text_of(option.value));
+        if (strcmp(option.spec->name, "event") != 0) {
+            continue;
         }
-    }
-    if (events->count == 0) {
-        VECTOR_PUSH(invocation->arena, events, TEXT("_start"));
-    }
-    for (uint32_t index = 0; index < events->count; index++) {
-        if (!exports(program, events->items[index])) {
-            return report_error(compilation, DIAGNOSTIC_INPUT, (Span){0},
-                                "the program exports no event `%s`; --event names another",
-                                events->items[index].bytes);
+        if (!exports(program, text_of(option.value))) {
+            return report_missing_event(compilation, option.value);
         }
+        VECTOR_PUSH(invocation->arena, events, text_of(option.value));
     }
-    if (exports(program, TEXT("_onEnable")) && !text_is(events->items[0], "_onEnable")) {
-        VECTOR_INSERT(invocation->arena, events, 0, TEXT("_onEnable"));
+    const Text opening[] = {TEXT("_onEnable"), TEXT("_start")};
+    for (uint32_t index = 0, at = 0; index < COUNT_OF(opening); index++) {
+        bool is_asked_for = at < events->count && text_equals(events->items[at], opening[index]);
+        if (!is_asked_for && exports(program, opening[index])) {
+            VECTOR_INSERT(invocation->arena, events, at, opening[index]);
+        }
+        at += exports(program, opening[index]);
     }
-    return true;
+    return events->count || report_missing_event(compilation, "_start");
 }
 
 static int explain(const RunResult *result) {
@@ -156,7 +161,7 @@ static int run_assembly(const Invocation *invocation) {
 
 static const OptionSpec udon_run_options[] = {
     {"patches", 0, "FILE", "the manifest of heap patches (default X.patches.json for X.uasm)"},
-    {"event", 0, "NAME", "the event to run (default _start); repeat it to run several in order"},
+    {"event", 0, "NAME", "an event to run after _start; repeat it to run several in order"},
     {"trace", 0, NULL, "print each instruction to stderr before it runs"},
     {"count", 0, NULL, "print the number of instructions executed to stderr"},
     {"max-steps", 0, "N", "stop after this many steps (default: no limit)"},
@@ -170,7 +175,7 @@ const Command udon_run_command = {
     .most_operands = 1,
     .summary = "run Udon Assembly in the emulator",
     .examples = "hakodiff udon run door.uasm\n"
-                "hakodiff udon run door.uasm --event _start --event _interact --trace\n",
+                "hakodiff udon run door.uasm --event _interact --trace\n",
     .options = {udon_run_options},
     .run = run_assembly,
 };

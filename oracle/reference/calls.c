@@ -3,15 +3,13 @@
 #include "compiler/support/limits.h"
 #include "oracle/reference/interpreter.h"
 
-/* Tested at each call. The rest is room for the deepest tree that one routine can be. */
-enum { C_STACK_FOR_CALLS = LIMIT_STACK_BYTES / 4 * 3 };
-
 /* The caller restores its own frame afterwards. */
 static bool enter_frame(Interpreter *self, const Node *site, Box *box, uint32_t slot) {
     if (self->frame.depth == LIMIT_CALL_DEPTH) {
         return RAISE_AT(self, site, ERROR_DEPTH, "more than %d calls are active", LIMIT_CALL_DEPTH);
     }
-    if (self->c_stack_start - (uintptr_t)__builtin_frame_address(0) > C_STACK_FOR_CALLS) {
+    if ((uintptr_t)__builtin_frame_address(0) < self->c_stack_floor) {
+        self->c_stack_spent = true;
         return at_node(self, site, runtime_stop(self->runtime, RUN_OUT_OF_MEMORY));
     }
     self->frame = (Frame){slot, self->stack.count, box, self->frame.depth + 1};
@@ -59,6 +57,12 @@ static Callee method_of(Interpreter *self, Value receiver, const Symbol *name) {
     return method;
 }
 
+bool call_method(Interpreter *self, const Node *site, const Symbol *name, uint32_t slot) {
+    Callee method = method_of(self, *value_at(self, slot), name);
+    return method.node ? invoke(self, site, method, slot)
+                       : call_built_in_method(self, site, name, slot);
+}
+
 static bool names_no_value(const Interpreter *self, const Node *node) {
     return node->kind == NODE_NAME && !variable_slot(self, node->name) &&
            !is_static(self->names[node->name->id].box);
@@ -93,9 +97,7 @@ bool evaluate_method_call(Interpreter *self, const Node *call) {
     if (!evaluate_children(self, call, 1)) {
         return false;
     }
-    Callee method = method_of(self, *value_at(self, slot), call->name);
-    return method.node ? invoke(self, call, method, slot)
-                       : call_built_in_method(self, call, call->name, slot);
+    return call_method(self, call, call->name, slot);
 }
 
 bool evaluate_call(Interpreter *self, const Node *call) {

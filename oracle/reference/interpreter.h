@@ -64,7 +64,8 @@ typedef struct {
     BoxClass *console; /* its id is one past the last box */
 
     uint64_t unpaid_steps;
-    uintptr_t c_stack_start;
+    uintptr_t c_stack_floor; /* no call starts below this address */
+    bool c_stack_spent;
     bool ran_something;
     int status;
     Span stopped_at;
@@ -95,6 +96,7 @@ bool evaluate_method_call(Interpreter *self, const Node *call);
 bool evaluate_call(Interpreter *self, const Node *call);
 bool evaluate_from_call(Interpreter *self, const Node *call);
 bool evaluate_new(Interpreter *self, const Node *creation);
+bool call_method(Interpreter *self, const Node *site, const Symbol *name, uint32_t slot);
 bool call_entry(Interpreter *self, Callee entry, uint32_t slot);
 /* Pushes a field of the value at `slot`, or the property of that name. */
 bool read_field(Interpreter *self, const Node *site, const Symbol *name, uint32_t slot);

@@ -53,8 +53,8 @@ bool call_built_in_function(Interpreter *self, const Node *call, uint32_t slot) 
         return leave(self, LEAVING_PROGRAM);
     }
     const Symbol *method = symbol_of(self, text_is(call->name->text, "isType") ? "is" : "as");
-    return expect_arguments(self, call, slot, 2) &&
-           call_built_in_method(self, call, method, slot + 1) && collapse(self, slot, *top(self));
+    return expect_arguments(self, call, slot, 2) && call_method(self, call, method, slot + 1) &&
+           collapse(self, slot, *top(self));
 }
 
 static bool convert_to_text(Interpreter *self, const Node *call, Value *value) {

@@ -1,5 +1,6 @@
 /* A whole run: the static boxes, then the entry. */
 #include "oracle/reference/interpreter.h"
+#include "oracle/stack.h"
 
 static Callee own_main(const Interpreter *self, const Box *box, const Symbol *main_name) {
     return box ? find_own_member(self, box, NODE_METHOD, main_name->id) : (Callee){0};
@@ -82,13 +83,17 @@ static void run_entry(Interpreter *self, Callee entry, TextList arguments) {
     }
 }
 
+/* The last quarter is room for the deepest tree that one routine can be. */
+static uintptr_t c_stack_floor(void) {
+    return (uintptr_t)__builtin_frame_address(0) - stack_room() / 4 * 3;
+}
+
 RunResult reference_run(Runtime *runtime, Compilation *compilation, const Node *program,
                         const RunRequest *request) {
     ArenaMark mark = arena_mark(&compilation->scratch);
     runtime_begin(runtime, compilation, request, false);
-    Interpreter interpreter = {.runtime = runtime,
-                               .compilation = compilation,
-                               .c_stack_start = (uintptr_t)__builtin_frame_address(0)};
+    Interpreter interpreter = {
+        .runtime = runtime, .compilation = compilation, .c_stack_floor = c_stack_floor()};
     Interpreter *self = &interpreter;
     const Symbol *box_name = symbol_of(self, "Main");
     const Symbol *main_name = symbol_of(self, "main");
@@ -104,6 +109,10 @@ RunResult reference_run(Runtime *runtime, Compilation *compilation, const Node *
     result.steps += self->unpaid_steps;
     result.status = self->status;
     result.span = self->stopped_at;
+    if (self->c_stack_spent) {
+        result.message =
+            TEXT("its calls and expressions nest deeper than the stack of `ref` holds");
+    }
     result.ran_nothing = !self->ran_something;
     arena_rewind(&compilation->scratch, mark);
     return result;

@@ -45,6 +45,20 @@ expect 0 hakodiff emit traps.hako --stage program-json -o traps.program.json
 expect 0 run traps.program.json
 stdout_is $'-6\n[-0, true, -2, null, text]'
 
+echo 'box Own { get(i) { return i } }
+local a = [1]
+for i in 0..3 { a[i] = i a[i] += 10 i = 7 if a[0] { continue } }
+print([a, null?.f(1 / 0), a?.size(), match a[1] { Int(n) if n > 11 => 0, Int(n) => n, _ => 1 }])
+print(new Own()[0])' >rewritten.hako
+expect 0 hakodiff emit rewritten.hako --stage program-json -o rewritten.program.json
+expect 1 run rewritten.program.json
+stdout_is "[[10, 11, 12], null, 3, 11]"
+stderr_has "error: type"
+
+echo 'box Own { is(name) { return true } } print([1][0])' >own_is.hako
+expect 2 hakodiff emit own_is.hako --stage program-json
+stderr_has "beside a method named \`is\`"
+
 write_body() { echo "{\"version\": 0, \"kind\": \"Program\", \"body\": [$1]}" >body.program.json; }
 two='{"type": "Int", "value": 2}'
 

@@ -72,8 +72,10 @@ END
 expect 0 hakodiff udon run events.uasm --count
 stdout_is $'enabled\n41\n42'
 stderr_has "instructions: 20"
-expect 0 hakodiff udon run events.uasm --event bump --event bump --event bump --trace
+expect 0 hakodiff udon run events.uasm --event _start --event bump
 stdout_is $'enabled\n41\n42\n43'
+expect 0 hakodiff udon run events.uasm --event bump --event bump --trace
+stdout_is $'enabled\n41\n42\n43\n44'
 stderr_has "0x00000030 (line 22) PUSH, total [slot 1] = Int32 42"
 expect 1 hakodiff udon run events.uasm --event divide
 stderr_has "DivideByZeroException"

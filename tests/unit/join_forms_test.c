@@ -136,6 +136,8 @@ TEST(loops_are_explained) {
 TEST(other_spellings_of_trim_are_recognised) {
     static const char *const loops[] = {
         "loop(i < n && (s.charAt(i) == ' ' || s.charAt(i) == ';')) { i = i + 1 }",
+        "loop(i < n) { if s.charAt(i) == ' ' || s.charAt(i) == 'ab' { i += 1 } else { break } }",
+        "loop(i < n) { local c = s.charAt(i) if '0' <= c && c <= '9' { i += 1 } else { break } }",
         "while i > n { if s.substring(i - 1, i) == ' ' { i -= 1 continue } break }",
         "loop(i < n) { local on = 0 if s.charAt(i) == ' ' { on = 1 } if on != 1 { break } i += 1 }",
     };
@@ -147,7 +149,7 @@ TEST(other_spellings_of_trim_are_recognised) {
 TEST(near_misses_say_why) {
     static const char *const cases[][2] = {
         {"if s.charAt(i) != ' ' { break } i += 2", "does not move by one"},
-        {"if s.charAt(i) != 'ab' { break } i += 1", "literal of one character"},
+        {"if s.charAt(i) != '' { break } i += 1", "no string literal"},
         {"if s.substring(i, i + 2) != ' ' { break } i += 1", "exactly the character"},
         {"r += 1 if s.charAt(i) != ' ' { break } i += 1", "before a test"},
         {"if s.charAt(i) != ' ' { break } i += 1 n -= 1", "limit may change"},

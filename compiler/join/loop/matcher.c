@@ -137,12 +137,10 @@ bool match_scan_digit(Matcher *matcher, const Node *node) {
     return true;
 }
 
-static bool is_one_character(const Node *node) {
+static bool is_one_character(Text text) {
     utf8proc_int32_t code_point = 0;
-    return node->kind == NODE_STRING && node->name->text.length > 0 &&
-           utf8proc_iterate((const utf8proc_uint8_t *)node->name->text.bytes,
-                            (utf8proc_ssize_t)node->name->text.length,
-                            &code_point) == (utf8proc_ssize_t)node->name->text.length;
+    return utf8proc_iterate((const utf8proc_uint8_t *)text.bytes, (utf8proc_ssize_t)text.length,
+                            &code_point) == (utf8proc_ssize_t)text.length;
 }
 
 bool match_character_set(Matcher *matcher, const Node *node, bool truth, Buffer *set) {
@@ -158,22 +156,25 @@ bool match_character_set(Matcher *matcher, const Node *node, bool truth, Buffer 
     if (!match_scan_character(matcher, node_child(node, side))) {
         return false;
     }
-    if (!is_one_character(literal)) {
-        return matcher_refuse(matcher, node,
-                              "it compares with what is not a literal of one character");
+    /* `""` equals what is read past either end. A longer literal equals no character. */
+    if (literal->kind != NODE_STRING || literal->name->text.length == 0) {
+        return matcher_refuse(matcher, node, "it compares with `\"\"`, or with no string literal");
     }
-    buffer_append(set, literal->name->text);
+    if (is_one_character(literal->name->text)) {
+        buffer_append(set, literal->name->text);
+    }
     return true;
 }
 
-/* The ASCII character in `ch OPERATION "c"`, or -1. */
-static int match_bound(Matcher *matcher, const Node *node, Operator operation) {
-    if (!is_binary(node, operation) || !match_scan_character(matcher, node_child(node, 0))) {
+/* The ASCII character in `ch OPERATION "c"` or in `"c" MIRRORED ch`, or -1. */
+static int match_bound(Matcher *matcher, const Node *node, Operator operation, Operator mirrored) {
+    uint32_t side = is_binary(node, mirrored);
+    if (!(side || is_binary(node, operation)) || node_child(node, 1 - side)->kind != NODE_STRING ||
+        !match_scan_character(matcher, node_child(node, side))) {
         return -1;
     }
-    const Node *literal = node_child(node, 1);
-    bool is_ascii = literal->kind == NODE_STRING && literal->name->text.length == 1;
-    return is_ascii ? literal->name->text.bytes[0] : -1;
+    const Node *literal = node_child(node, 1 - side);
+    return literal->name->text.length == 1 ? literal->name->text.bytes[0] : -1;
 }
 
 /* Whether `node` has the truth `truth` just when the character is between two literals. */
@@ -181,10 +182,10 @@ static bool match_range(Matcher *matcher, const Node *node, bool truth, Buffer *
     if (node->kind != (truth ? NODE_AND : NODE_OR)) {
         return false;
     }
-    int low =
-        match_bound(matcher, node_child(node, 0), truth ? OPERATOR_GREATER_EQUAL : OPERATOR_LESS);
-    int high =
-        match_bound(matcher, node_child(node, 1), truth ? OPERATOR_LESS_EQUAL : OPERATOR_GREATER);
+    Operator with_low = truth ? OPERATOR_GREATER_EQUAL : OPERATOR_LESS;
+    Operator with_high = truth ? OPERATOR_LESS_EQUAL : OPERATOR_GREATER;
+    int low = match_bound(matcher, node_child(node, 0), with_low, with_high);
+    int high = match_bound(matcher, node_child(node, 1), with_high, with_low);
     if (low < 0 || high < 0) {
         return false;
     }

@@ -108,6 +108,7 @@ static Node *parse_parenthesised(Parser *parser) {
         inner = parse_expression(parser);
     }
     expect_closing(parser, TOKEN_RIGHT_PARENTHESIS, opening);
+    parser->last_parenthesised = inner;
     return inner;
 }
 

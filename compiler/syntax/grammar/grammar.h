@@ -10,6 +10,7 @@ typedef struct {
     Lexer lexer;
     Token token; /* the next one to be consumed */
     uint32_t nesting;
+    const Node *last_parenthesised; /* the tree does not show parentheses */
 } Parser;
 
 /* Appends the items of one file to `program`. False after an error. */

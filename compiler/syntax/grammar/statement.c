@@ -112,9 +112,10 @@ static Node *parse_definition(Parser *parser, NodeKind kind, uint8_t flags) {
 static Node *parse_assignment(Parser *parser, Node *target, NodeKind kind, Operator operation) {
     bool assignable = target->kind == NODE_NAME || target->kind == NODE_INDEX ||
                       (target->kind == NODE_FIELD && !(target->flags & FLAG_OPTIONAL));
-    if (!assignable) {
+    if (!assignable || target == parser->last_parenthesised) {
         syntax_error(parser, parser->token.span,
-                     "only a variable, a field or an element can be assigned");
+                     "only a variable, a field or an element can be assigned%s",
+                     assignable ? ", and not in parentheses" : "");
     }
     Node *assignment = attach(parser, take_node(parser, kind), target);
     assignment->operation = (uint8_t)operation;

@@ -86,8 +86,10 @@ static json_t *export_box(Exporter *exporter, const Node *box) {
     json_t *declarations = json_array();
     for (uint32_t index = 0; index < box->children.count; index++) {
         const Node *member = node_child(box, index);
-        exporter->overrides_is |= member->kind == NODE_METHOD && text_is(member->name->text, "is");
-        if (member->kind == NODE_FIELD_DECLARATION) {
+        if (member->kind == NODE_METHOD) {
+            id_map_set(&exporter->compilation->scratch, &exporter->method_names, member->name->id,
+                       0);
+        } else if (member->kind == NODE_FIELD_DECLARATION) {
             json_array_append_new(names, json_from_text(member->name->text));
             json_array_append_new(declarations, json_pack("{ss sn sb}", "name", name_of(member),
                                                           "declared_type", "is_weak", false));

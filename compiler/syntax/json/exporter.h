@@ -10,9 +10,9 @@
 typedef struct {
     Compilation *compilation;
     const Program *program;
-    IdMap box_names;            /* a set of symbol ids */
     const Symbol *function_box; /* holds the top-level functions, as a def needs a box */
-    bool overrides_is;          /* some box has a method `is` */
+    IdMap box_names;            /* a set of symbol ids */
+    IdMap method_names;         /* likewise, of all boxes */
     const Routine *routine;
     const Symbol **variables; /* the routine's, each with a name of its own */
 } Exporter;
@@ -24,6 +24,10 @@ json_t *export_expression(Exporter *exporter, const Node *node);
 json_t *export_statements(Exporter *exporter, const Node *block, uint32_t count);
 json_t *export_assignment(const Symbol *variable, json_t *value);
 json_t *export_operation(Operator operation, json_t *left, json_t *right);
+/* `target = value`, or `target op= value`, where the target is an element. */
+json_t *export_element_store(Exporter *exporter, const Node *node);
+json_t *export_variable(const Symbol *name);
+json_t *export_integer(int64_t value);
 json_t *export_bool(bool truth);
 json_t *export_null(void);
 json_t *export_discard(json_t *value);
@@ -34,6 +38,10 @@ static inline const char *name_of(const Node *node) {
 
 static inline const Symbol *variable_of(const Exporter *exporter, const Node *node) {
     return exporter->variables[node->binding_index];
+}
+
+static inline const Symbol *temporary(const Exporter *exporter) {
+    return fresh_name(exporter->compilation, TEXT("value"));
 }
 
 /* The box in which a routine is written out. */

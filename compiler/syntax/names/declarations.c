@@ -1,5 +1,6 @@
 /* Lists a program's boxes and routines, and picks its entry. A declaration that a later one
  * replaces must still be free of errors, so it is resolved too, and then dropped. */
+#include "compiler/support/limits.h"
 #include "compiler/syntax/names/resolver.h"
 
 typedef struct {
@@ -161,24 +162,26 @@ static void push_parents(Resolver *resolver, uint32_t box, IdList *pending) {
     }
 }
 
-/* A box lists its own methods first. */
-static void inherit_own_methods(Resolver *resolver, uint32_t heir, uint32_t ancestor) {
+/* Returns how many the ancestor has. A box lists its own methods first. */
+static uint32_t inherit_own_methods(Resolver *resolver, uint32_t heir, uint32_t ancestor) {
     IdList methods = resolver->program->boxes.items[ancestor].methods;
     for (uint32_t index = 0; index < methods.count; index++) {
         const Routine *method = &resolver->program->routines.items[methods.items[index]];
         if (method->box != ancestor) {
-            return;
+            return index;
         }
         if (method_named(resolver, heir, method->node->name) == NO_ID) {
             add_method(resolver, heir, methods.items[index]);
         }
     }
+    return methods.count;
 }
 
 static void inherit_methods(Resolver *resolver) {
     uint32_t count = resolver->program->boxes.count;
     uint32_t *visited_by = ARENA_ARRAY(&resolver->compilation->scratch, uint32_t, count);
     IdList pending = {0};
+    uint64_t inherited = 0;
     for (uint32_t heir = 0; heir < count; heir++) {
         visited_by[heir] = heir + 1;
         push_parents(resolver, heir, &pending);
@@ -186,9 +189,16 @@ static void inherit_methods(Resolver *resolver) {
             uint32_t ancestor = VECTOR_POP(&pending);
             if (visited_by[ancestor] != heir + 1) {
                 visited_by[ancestor] = heir + 1;
-                inherit_own_methods(resolver, heir, ancestor);
+                inherited += 1 + inherit_own_methods(resolver, heir, ancestor);
                 push_parents(resolver, ancestor, &pending);
             }
+        }
+        if (inherited > LIMIT_INHERITANCE) {
+            report_error(resolver->compilation, DIAGNOSTIC_INPUT,
+                         resolver->program->boxes.items[heir].node->span,
+                         "the boxes inherit more than the limit of %d ancestors and methods in all",
+                         LIMIT_INHERITANCE);
+            return;
         }
     }
 }
