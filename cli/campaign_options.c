@@ -53,6 +53,7 @@ static bool read_corpus(const Invocation *invocation, Compilation *store, Campai
 }
 
 bool read_campaign_range(const Invocation *invocation, Campaign *campaign) {
+    campaign->generator.upstream_dialect = option_given(invocation, "hakorune");
     return option_number(invocation, "seed", 0, UINT64_MAX, &campaign->seed) &&
            option_number(invocation, "count", 0, UNLIMITED, &campaign->end) &&
            read_shard(invocation, campaign);

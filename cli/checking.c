@@ -7,6 +7,7 @@
 #include "cli/settings.h"
 #include "compiler/support/json.h"
 #include "fuzz/batch/provenance.h"
+#include "oracle/hakorune/modes.h"
 #include "oracle/lane_table.h"
 #include "oracle/workers/interrupt.h"
 #include "reports/text/markup.h"
@@ -208,20 +209,31 @@ bool show_refusals(Checking *checking) {
     const Tally *tally = &checking->batch.tally;
     const LaneTable *table = &checking->work.settings.table;
     Arena *arena = &checking->scratch;
-    bool all_accepted_some = true;
-    for (uint32_t lane = 0; lane < table->count; lane++) {
+    Buffer out = {.arena = arena};
+    LaneSet refused_all = 0;
+    LaneSet accepted_some = 0;
+    for (LaneSet lanes = checking->work.settings.lanes; lanes; lanes &= lanes - 1) {
+        uint32_t lane = first_lane(lanes);
         uint64_t refused = tally->lane_refusals[lane];
-        if (refused && LANE_BIT(lane) & checking->work.settings.lanes) {
-            all_accepted_some &= refused < tally->lane_runs[lane];
-            console_write(
-                &checking->console, stderr,
-                text_format(
-                    arena, "%s refused %s of %s%s\n", table->lanes[lane].name,
-                    as_grouped(arena, refused), as_count(arena, tally->lane_runs[lane], "program"),
-                    refused == tally->lane_runs[lane] ? ", so nothing was compared with it" : ""));
+        bool accepted = refused < tally->lane_runs[lane];
+        accepted_some |= accepted ? LANE_BIT(lane) : 0;
+        if (refused) {
+            refused_all |= accepted ? 0 : LANE_BIT(lane);
+            buffer_format(&out, "%s refused %s of %s%s\n", table->lanes[lane].name,
+                          as_grouped(arena, refused),
+                          as_count(arena, tally->lane_runs[lane], "program"),
+                          accepted ? "" : ", so nothing was compared with it");
+        }
+        if (tally->lane_skips[lane]) {
+            buffer_format(&out, "steering kept %s from %s\n",
+                          as_count(arena, tally->lane_skips[lane], "program"),
+                          table->lanes[lane].name);
         }
     }
-    return all_accepted_some;
+    console_write(&checking->console, stderr, buffer_text(&out));
+    /* Upstream's modes are one compiler. */
+    LaneSet upstream = hakorune_lanes(table);
+    return !(refused_all & ~(accepted_some & upstream ? upstream : 0));
 }
 
 uint32_t count_findings(const Batch *batch) {

@@ -5,7 +5,7 @@
 #include "compiler/syntax/entry.h"
 #include "corpus/discover.h"
 #include "oracle/external/command_line.h"
-#include "oracle/external/external.h"
+#include "oracle/hakorune/modes.h"
 
 static const double DEFAULT_TIMEOUT_SECONDS = 30;
 
@@ -25,6 +25,7 @@ const OptionSpec lane_options[] = {
     {"lanes", 0, "LIST", "the built-in lanes to compare with ref (default: all eight)"},
     {"external", 0, "NAME=COMMAND", "add another compiler as a lane; {} is the program's path"},
     {"base", 0, "BINARY", "add another build of hakodiff as a lane"},
+    {"hakorune", 0, "BINARY", "add upstream Hakorune, with a lane for each of its modes"},
     {"strict", 0, NULL, "fail when an external lane refuses a program"},
     {"max-steps", 0, "N", "the reference's budget of steps"},
     {"max-memory", 0, "BYTES", "the reference's budget of live memory"},
@@ -134,7 +135,10 @@ static bool read_external_lanes(const Invocation *invocation, CheckSettings *set
     static const struct {
         const char *option;
         bool (*add)(Arena *arena, LaneTable *table, const char *value, Text *error);
-    } kinds[] = {{"external", add_external}, {"base", add_base}, {"strict", NULL}};
+    } kinds[] = {{"external", add_external},
+                 {"base", add_base},
+                 {"hakorune", hakorune_add_lanes},
+                 {"strict", NULL}};
     Buffer repeated = {.arena = invocation->arena};
     for (uint32_t index = 0; index < invocation->options.count; index++) {
         const GivenOption *given = &invocation->options.items[index];

@@ -86,7 +86,6 @@ static AttemptResult attempt_external(Checker *checker, Arena *arena, const Atte
                        .scratch = &scratch,
                        .path = absolute_path(arena, input->path),
                        .reference = &attempt->so_far->reference,
-                       .reference_steps = attempt->so_far->steps,
                        .budget = attempt->budget,
                        .seconds = attempt->timeout};
     /* A file that is used as it stands keeps its place, so that its imports resolve. */

@@ -2,12 +2,15 @@
 
 #include "oracle/attempt.h"
 #include "oracle/compare.h"
+#include "oracle/external/external.h"
 
 enum {
     VM_BASE_STEPS = 10000,
     VM_STEP_MULTIPLE = 8,
     VM_BASE_MEMORY = 16 << 20,
     VM_MEMORY_MULTIPLE = 8,
+    EXTERNAL_BASE_STEPS = 500,
+    EXTERNAL_STEP_MULTIPLE = 4,
     EXTERNAL_BASE_MEMORY = 1 << 30,
     /* Room for a lane to show what it prints beyond the reference. */
     EXTRA_OUTPUT = 4096,
@@ -15,6 +18,7 @@ enum {
     PATIENCE = 10,
     /* When the reference did not finish no lane will, so they only go this far with it. */
     UNFINISHED_STEPS = 1000000,
+    UNFINISHED_UASM_STEPS = 30000,
 };
 
 const Budget given_program_budget = {.steps = 2000000000, .memory = 1 << 30, .output = 16 << 20};
@@ -47,14 +51,17 @@ static bool reference_finished(const Judgement *judgement) {
 
 static Budget budget_for(const Lane *lane, const Judgement *judgement) {
     uint64_t steps = judgement->steps;
-    if (!reference_finished(judgement) && steps > UNFINISHED_STEPS) {
-        steps = UNFINISHED_STEPS;
+    uint64_t unfinished = lane->engine == ENGINE_UASM ? UNFINISHED_UASM_STEPS : UNFINISHED_STEPS;
+    if (!reference_finished(judgement) && steps > unfinished) {
+        steps = unfinished;
     }
     Budget budget = {scaled(VM_BASE_STEPS, steps, VM_STEP_MULTIPLE),
                      scaled(lane->engine == ENGINE_EXTERNAL ? EXTERNAL_BASE_MEMORY : VM_BASE_MEMORY,
                             judgement->memory, VM_MEMORY_MULTIPLE)};
     if (lane->engine == ENGINE_UASM) {
         budget = uasm_budget(steps, judgement->memory);
+    } else if (lane->engine == ENGINE_EXTERNAL) {
+        budget.steps = scaled(EXTERNAL_BASE_STEPS, steps, EXTERNAL_STEP_MULTIPLE);
     }
     budget.output = judgement->expected.output.length + EXTRA_OUTPUT;
     return budget;
@@ -163,6 +170,11 @@ Judgement checker_check(Checker *checker, Arena *arena, const Subject *subject,
     }
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = first_lane(lanes);
+        const External *external = settings->table.lanes[lane].external;
+        if (trial->spares_repeats && external &&
+            external->builds_on & (judgement.failing | judgement.refusing)) {
+            continue;
+        }
         Outcome outcome = judge_lane(checker, arena,
                                      (Attempt){.subject = subject,
                                                .lane = &settings->table.lanes[lane],

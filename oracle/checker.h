@@ -35,6 +35,7 @@ typedef struct {
     LaneSet stressed;
     Budget budget;
     double timeout;
+    bool spares_repeats; /* leaves out a lane that builds on one that has failed or refused */
 } Trial;
 
 typedef struct {

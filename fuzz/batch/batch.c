@@ -53,17 +53,21 @@ static void announce(Supervisor *supervisor, SeenFinding seen) {
     }
 }
 
-/* Ties are broken by the text, so that the choice does not depend on which worker was first. */
-static bool is_better_reproducer(Text candidate, Text best) {
-    return candidate.length < best.length ||
-           (candidate.length == best.length && text_compare(candidate, best) < 0);
+/* Ties are broken by the text and then the job, so that no worker wins by being first. */
+static bool is_better_reproducer(Text candidate, uint64_t job, const SeenFinding *seen) {
+    Text best = seen->finding.reproducer;
+    if (candidate.length != best.length) {
+        return candidate.length < best.length;
+    }
+    int order = text_compare(candidate, best);
+    return order ? order < 0 : job < seen->job;
 }
 
 static void take_finding(Supervisor *supervisor, const Report *report, const json_t *message) {
     Batch *batch = supervisor->batch;
     SeenFinding *seen = find_seen(supervisor, report->finding_id);
     if (!report->finding ||
-        (seen && !is_better_reproducer(report->finding->reproducer, seen->finding.reproducer))) {
+        (seen && !is_better_reproducer(report->finding->reproducer, report->job, seen))) {
         if (seen) {
             seen->hits++;
             seen->unrecorded_hits++;
@@ -77,9 +81,10 @@ static void take_finding(Supervisor *supervisor, const Report *report, const jso
     }
     if (seen) {
         seen->finding = finding;
+        seen->job = report->job;
         seen->hits++;
     } else {
-        announce(supervisor, (SeenFinding){finding, status, .hits = 1});
+        announce(supervisor, (SeenFinding){finding, status, .hits = 1, .job = report->job});
     }
 }
 
@@ -109,7 +114,7 @@ static void take_replay(Supervisor *supervisor, const Report *report, const Find
         record_fix(supervisor, finding->id);
         return;
     }
-    SeenFinding seen = {*finding, STATUS_KNOWN};
+    SeenFinding seen = {*finding, STATUS_KNOWN, .job = report->job};
     if (can_record(supervisor)) {
         /* One that is only in the baseline is new to this database. */
         check_store(supervisor,
@@ -117,8 +122,12 @@ static void take_replay(Supervisor *supervisor, const Report *report, const Find
                         ? store_add_replay(batch->store, finding->id, true, &seen.status)
                         : store_add_finding(batch->store, finding, &seen.status));
     }
-    if (!find_seen(supervisor, finding->id)) {
+    SeenFinding *earlier = find_seen(supervisor, finding->id);
+    if (!earlier) {
         announce(supervisor, seen);
+    } else if (is_better_reproducer(finding->reproducer, seen.job, earlier)) {
+        earlier->finding = *finding;
+        earlier->job = seen.job;
     }
 }
 
@@ -243,6 +252,11 @@ static void tick(void *context, Pool *pool) {
     }
 }
 
+static bool wants_another_round(void *context) {
+    const Batch *batch = ((Supervisor *)context)->batch;
+    return !batch->listener.has_seen_enough(batch->listener.context, batch);
+}
+
 void work_add_replays(Arena *arena, Work *work, FindingList findings) {
     IdMap held = {0};
     for (uint32_t index = 0; index < work->replays.count; index++) {
@@ -294,7 +308,10 @@ void batch_run(Batch *batch) {
                      .context = &supervisor,
                      .receive = receive,
                      .abandon = abandon,
-                     .tick = tick};
+                     .tick = tick,
+                     .wants_another_round =
+                         batch->listener.has_seen_enough ? wants_another_round : NULL,
+                     .first_round = supervisor.listed_jobs};
     interrupt_catch();
     if (!supervisor.store_failed && !pool_run(&plan)) {
         batch->failure = text_format(batch->arena, "cannot start a worker: %s", strerror(errno));

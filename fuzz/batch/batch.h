@@ -12,6 +12,7 @@ typedef struct {
     FindingStatus status;
     uint64_t hits;
     uint64_t unrecorded_hits;
+    uint64_t job; /* that gave the reproducer */
 } SeenFinding;
 
 typedef struct Batch Batch;
@@ -24,6 +25,8 @@ typedef struct {
     void (*finding_seen)(void *context, const SeenFinding *seen); /* once for each */
     /* Several times a second. Returning false cancels the run. */
     bool (*progress)(void *context, const Batch *batch);
+    /* After the files and replays, and after each of the campaign's rounds. True ends the run. */
+    bool (*has_seen_enough)(void *context, const Batch *batch);
 } BatchListener;
 
 /* The caller sets the first five; the rest start zeroed. */

@@ -2,6 +2,7 @@
 #include "compiler/syntax/printer.h"
 #include "fuzz/batch/worker.h"
 #include "oracle/compare.h"
+#include "oracle/hakorune/modes.h"
 #include "oracle/reduce/reducer.h"
 
 /* Each half has both routes, both engines and both levels of optimisation. */
@@ -57,6 +58,10 @@ static const Outcome *broken_equivalence(Worker *worker, const TestCase *test_ca
 
 /* A suspect gets every lane, and collector stress only if it needs that to fail. */
 static Divergence examine_suspect(Worker *worker, const Divergence *suspect) {
+    LaneSet upstream = hakorune_lanes(&worker->work->settings.table);
+    if (suspect->judgement.failing && !(suspect->judgement.failing & ~upstream)) {
+        return *suspect; /* its specialist runs what more it needs */
+    }
     Trial trial = default_trial(&worker->work->settings);
     trial.budget = suspect->trial.budget;
     trial.lanes |= suspect->judgement.failing;
@@ -136,6 +141,14 @@ Divergence judge_test_case(Worker *worker, const TestCase *test_case, uint64_t i
                            Tally *counted) {
     Subject subject = subject_of(&worker->generated, test_case);
     Trial trial = trial_for(worker->work, index);
+    const LaneTable *table = &worker->work->settings.table;
+    if (worker->work->steers && trial.lanes & hakorune_lanes(table) && test_case->tree) {
+        LaneSet skipped =
+            trial.lanes & upstream_steering_begin(&worker->upstream, table, test_case->tree);
+        count_members(counted->lane_skips, skipped);
+        trial.lanes &= ~skipped;
+        trial.spares_repeats = true;
+    }
     Divergence first = worker_judge(worker, &subject, &trial);
     counted->tokens += test_case->token_count;
     tally_program(counted, &worker->checker, &subject, &first.judgement);
@@ -154,10 +167,15 @@ bool check_generated(Worker *worker, uint64_t index, Report *report) {
     const Campaign *campaign = worker->work->campaign;
     TestCase test_case = campaign_program(campaign, &worker->generated, index);
     Tally counted = {0};
+    uint32_t known_before = worker->steering.known.count;
     Divergence first = judge_test_case(worker, &test_case, index, &counted);
     if (verdict_is_failure(first.judgement.verdict)) {
         report->name = campaign_program_name(&worker->arena, campaign, index);
         investigate_test_case(worker, &test_case, &first, index, report);
+    }
+    if (first.trial.spares_repeats) {
+        upstream_steering_learn(&worker->upstream, &first.judgement,
+                                worker->steering.known.count > known_before);
     }
     /* Last, as a worker that dies on the way does the job again. */
     tally_add(worker->job->tally, &counted);

@@ -10,7 +10,7 @@ static void find_constructs(const Node *node, uint64_t *kinds, uint64_t *operato
     }
 }
 
-static void count_members(uint64_t *counters, uint64_t set) {
+void count_members(uint64_t *counters, uint64_t set) {
     for (; set; set &= set - 1) {
         counters[__builtin_ctzll(set)]++;
     }

@@ -17,6 +17,7 @@ typedef struct {
     uint64_t comparisons;           /* of a given file's reference with anything else */
     uint64_t lane_runs[MOST_LANES];
     uint64_t lane_refusals[MOST_LANES];
+    uint64_t lane_skips[MOST_LANES]; /* by steering */
     /* Programs that have each of these. */
     uint64_t constructs[NODE_KIND_COUNT];
     uint64_t operators[OPERATOR_COUNT];
@@ -27,5 +28,7 @@ typedef struct {
 /* Counts the program that `checker` has just judged. */
 void tally_program(Tally *tally, const Checker *checker, const Subject *subject,
                    const Judgement *judgement);
+/* Adds one to the counter of each member of `set`. */
+void count_members(uint64_t *counters, uint64_t set);
 void tally_add(Tally *sum, const Tally *part);
 RunTotals tally_totals(Arena *arena, const Tally *tally);

@@ -1,5 +1,7 @@
 #include "fuzz/batch/worker.h"
 
+#include "oracle/triage/specialist.h"
+
 static void keep_unrepeated_death(const Worker *worker, Judgement *judgement) {
     const Outcome *death = worker->job->death;
     /* With no frames, something outside ended the worker. */
@@ -26,7 +28,11 @@ Divergence worker_judge(Worker *worker, const Subject *subject, const Trial *tri
 void worker_file_finding(Worker *worker, Divergence *divergence, Report *report) {
     Text original = divergence->subject.input.source;
     const Node *tree = divergence->subject.tree.root;
-    if (worker->work->steers) {
+    ShrinkOptions options = {0};
+    if (worker->work->steers && specialist_for(divergence)) {
+        options = (ShrinkOptions){.gives_up = tree ? upstream_steering_gives_up : NULL,
+                                  .context = &worker->upstream};
+    } else if (worker->work->steers) {
         Text unreduced = signature_of(divergence, tree, false);
         if (!signature_needs_program(divergence) && steering_knows(&worker->steering, unreduced)) {
             report->finding_id = signature_id(&worker->arena, unreduced);
@@ -37,7 +43,11 @@ void worker_file_finding(Worker *worker, Divergence *divergence, Report *report)
             return;
         }
     }
-    divergence_shrink(divergence, &worker->reduced, (ShrinkOptions){0});
+    divergence_shrink(divergence, &worker->reduced, options);
+    if (options.gives_up && worker->upstream.abandoned) {
+        ((Tally *)worker->job->tally)->skipped++;
+        return;
+    }
     Finding *finding = ARENA_NEW(&worker->arena, Finding);
     *finding = divergence_to_finding(divergence, report->name, original);
     report->finding_id = finding->id;

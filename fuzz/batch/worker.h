@@ -4,6 +4,7 @@
 #include "fuzz/batch/report.h"
 #include "fuzz/batch/steering.h"
 #include "fuzz/batch/tally.h"
+#include "fuzz/batch/upstream_steering.h"
 #include "fuzz/batch/work.h"
 #include "oracle/triage/divergence.h"
 #include "oracle/workers/pool.h"
@@ -13,6 +14,7 @@ typedef struct {
     const Work *work;
     Checker checker;
     Steering steering;
+    UpstreamSteering upstream;
     /* These last for one job. */
     const Job *job;
     Arena arena;

@@ -2,7 +2,7 @@
  * already wrong. JoinIR is judged by its evaluator. MIR is judged by the two engines together: they
  * share nothing, so if they fail alike on it, with its types audited, the MIR is what is wrong. */
 #include "oracle/compare.h"
-#include "oracle/triage/divergence.h"
+#include "oracle/triage/specialist.h"
 #include "oracle/triage/type_audit.h"
 
 static Outcome probe(const Divergence *divergence, const Subject *subject, Lane lane) {
@@ -144,6 +144,9 @@ void divergence_blame(Divergence *divergence) {
     checker_begin(divergence->checker, &divergence->subject);
     if (lane->engine == ENGINE_EXTERNAL) {
         divergence->stage.kind = STAGE_EXTERNAL;
+        if (specialist_for(divergence)) {
+            specialist_for(divergence)->blame(divergence);
+        }
     } else if (stopped_in == STAGE_PASS) {
         bisect_passes(divergence, *lane, does_not_compile);
         divergence->stage.pass = stage_pass_named(outcome->stage);

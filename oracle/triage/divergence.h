@@ -17,6 +17,8 @@ typedef struct {
     Stage stage;
     uint32_t passes; /* for a pass: how many of the pipeline's have run once it has */
     Text code;       /* the rule, the frames, or whatever else names the bug without the program */
+    uint32_t part;   /* these two are a specialist's: the guilty part of its compiler, */
+    TextList traits; /* and what the program holds that may matter to it */
 
     bool needs_layout; /* set by divergence_shrink: the canonical format does not diverge */
 } Divergence;
@@ -31,6 +33,9 @@ typedef struct {
     bool keep_error;
     /* Polled; when it returns non-zero the smallest program so far is the result. May be NULL. */
     int (*interrupted)(void);
+    /* Under a specialist, is shown each smaller program that diverges; true stops. May be NULL. */
+    bool (*gives_up)(void *context, const Divergence *smaller);
+    void *context;
 } ShrinkOptions;
 
 /* Replaces the subject with a smaller one that keeps the verdict, the culprit, the stage, the code
@@ -51,5 +56,7 @@ Text expectation_signature(Arena *arena, Text source);
 
 /* `original` is the source before shrinking. */
 Finding divergence_to_finding(const Divergence *divergence, Text name, Text original);
+/* The options of `check` that show the failure of those lanes. */
+Text divergence_options(const Divergence *divergence, LaneSet failing);
 /* Adds the IR before and after the blamed stage. */
 void divergence_add_dumps(const Divergence *divergence, Finding *finding);

@@ -2,7 +2,7 @@
 #include "compiler/support/escape.h"
 #include "compiler/support/json.h"
 #include "oracle/lanes/dump.h"
-#include "oracle/triage/divergence.h"
+#include "oracle/triage/specialist.h"
 #include "oracle/workers/child.h"
 
 enum { LONGEST_DUMP = 256 * 1024 };
@@ -37,6 +37,9 @@ static Text dump(const Divergence *divergence, DumpForm form, Lane lane, uint32_
 }
 
 void divergence_add_dumps(const Divergence *divergence, Finding *finding) {
+    if (specialist_for(divergence)) {
+        return;
+    }
     const Lane *lanes = divergence->checker->settings->table.lanes;
     bool compiles = divergence->culprit != NO_ID && divergence->culprit != LANE_REF &&
                     divergence->stage.kind != STAGE_EXTERNAL;
@@ -69,10 +72,9 @@ void divergence_add_dumps(const Divergence *divergence, Finding *finding) {
     }
 }
 
-static Text options_to_reproduce(const Divergence *divergence) {
+Text divergence_options(const Divergence *divergence, LaneSet failing) {
     const CheckSettings *settings = divergence->checker->settings;
     const Input *input = &divergence->subject.input;
-    LaneSet failing = divergence->judgement.failing;
     Buffer options = {.arena = divergence->arena};
     buffer_append(&options, settings->compile_options);
     buffer_format(
@@ -116,7 +118,7 @@ Finding divergence_to_finding(const Divergence *divergence, Text name, Text orig
                        .reproducer = divergence->subject.input.source,
                        .expected = judgement->expected,
                        .outcomes = judgement->outcomes,
-                       .options = options_to_reproduce(divergence)};
+                       .options = divergence_options(divergence, judgement->failing)};
     finding.id = signature_id(arena, finding.signature);
     for (uint32_t index = 0; index < judgement->outcomes.count; index++) {
         const Outcome *outcome = &judgement->outcomes.items[index];
@@ -125,6 +127,9 @@ Finding divergence_to_finding(const Divergence *divergence, Text name, Text orig
             (lane == NO_ID || judgement->failing & LANE_BIT(lane))) {
             VECTOR_PUSH(arena, &finding.lanes, outcome->lane);
         }
+    }
+    if (specialist_for(divergence)) {
+        specialist_for(divergence)->add_evidence(divergence, &finding);
     }
     return finding;
 }

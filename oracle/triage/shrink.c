@@ -5,7 +5,7 @@
 #include "compiler/syntax/printer.h"
 #include "oracle/compare.h"
 #include "oracle/reduce/reducer.h"
-#include "oracle/triage/divergence.h"
+#include "oracle/triage/specialist.h"
 
 enum {
     SPARE_STEPS = 2000, /* a candidate may run longer than the original, but not for ever */
@@ -28,6 +28,8 @@ typedef struct {
     bool blames_each;
     bool varies_layout;
     uint64_t layout_seed; /* the last that diverged */
+    TextList traits;      /* for a specialist: of the last that diverged */
+    bool given_up;
 } Shrinker;
 
 static bool ends_alike(const Shrinker *shrinker, const Outcome *was, const Outcome *now) {
@@ -56,7 +58,7 @@ static bool fails_alike(const Shrinker *shrinker, const Judgement *judgement) {
 static bool blamed_alike(const Divergence *original, Divergence *candidate) {
     divergence_blame(candidate);
     return candidate->judgement.verdict == original->judgement.verdict &&
-           candidate->stage.kind == original->stage.kind &&
+           candidate->stage.kind == original->stage.kind && candidate->part == original->part &&
            candidate->stage.pass == original->stage.pass;
 }
 
@@ -74,11 +76,30 @@ static Subject subject_for(const Shrinker *shrinker, const Candidate *candidate)
     return subject;
 }
 
+/* Under a specialist each candidate is blamed, and the next may only have fewer traits. */
+static bool specialist_accepts(Shrinker *shrinker, Divergence *candidate) {
+    const ShrinkOptions *options = &shrinker->options;
+    if (!blamed_alike(shrinker->original, candidate)) {
+        return false;
+    }
+    Arena *arena = shrinker->original->arena;
+    shrinker->traits = (TextList){0};
+    for (uint32_t index = 0; index < candidate->traits.count; index++) {
+        VECTOR_PUSH(arena, &shrinker->traits, text_copy(arena, candidate->traits.items[index]));
+    }
+    shrinker->given_up = options->gives_up && options->gives_up(options->context, candidate);
+    return true;
+}
+
 static bool diverges(Shrinker *shrinker, const Candidate *candidate) {
     arena_reset(&shrinker->arena);
     Checker *checker = shrinker->original->checker;
     Divergence trying = {checker, &shrinker->arena, subject_for(shrinker, candidate),
                          shrinker->trial};
+    const Specialist *specialist = specialist_for(shrinker->original);
+    if (specialist && !specialist->admits(&trying, shrinker->traits)) {
+        return false;
+    }
     trying.judgement = checker_check(checker, trying.arena, &trying.subject, &trying.trial);
     const Outcome *outcome = judgement_outcome(&trying.judgement, shrinker->original->culprit);
     shrinker->effort += trying.judgement.steps + candidate->source.length * EFFORT_PER_BYTE;
@@ -87,7 +108,8 @@ static bool diverges(Shrinker *shrinker, const Candidate *candidate) {
             outcome && outcome->ending == ENDING_TIMEOUT ? EFFORT_PER_TIMEOUT : EFFORT_PER_PROCESS;
     }
     return fails_alike(shrinker, &trying.judgement) &&
-           (!shrinker->blames_each || blamed_alike(shrinker->original, &trying));
+           (specialist ? specialist_accepts(shrinker, &trying)
+                       : !shrinker->blames_each || blamed_alike(shrinker->original, &trying));
 }
 
 static uint32_t choose_at_random(void *random, uint32_t bound) {
@@ -117,7 +139,7 @@ static bool diverges_in_some_layout(Shrinker *shrinker, Compilation *compilation
 
 static CandidateVerdict test_candidate(void *context, const Candidate *candidate) {
     Shrinker *shrinker = context;
-    if (shrinker->effort > MOST_EFFORT ||
+    if (shrinker->effort > MOST_EFFORT || shrinker->given_up ||
         (shrinker->options.interrupted && shrinker->options.interrupted())) {
         return CANDIDATE_STOP;
     }
@@ -192,7 +214,8 @@ void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOption
         (divergence->subject.standard && divergence->culprit == LANE_REF)) {
         return;
     }
-    Shrinker shrinker = {divergence, options, trial_for_candidates(divergence)};
+    Shrinker shrinker = {divergence, options, trial_for_candidates(divergence),
+                         .traits = divergence->traits};
     const Outcome *outcome = judgement_outcome(&divergence->judgement, divergence->culprit);
     shrinker.any_error_will_do = compare_outcomes(&divergence->judgement.expected, outcome,
                                                   TELLS_ERROR_KIND) == VERDICT_AGREE;
@@ -200,9 +223,12 @@ void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOption
         shrinker.blames_each = round > 0;
         Divergence smaller = {divergence->checker, divergence->arena, .trial = divergence->trial};
         Candidate best = reduce_somehow(&shrinker, result, &smaller.needs_layout);
-        if (!best.source.bytes) {
+        if (!best.source.bytes || shrinker.given_up) {
             break;
         }
+        /* Its other lanes may meet other bugs in the smaller program. */
+        smaller.trial.lanes =
+            specialist_for(divergence) ? shrinker.trial.lanes : smaller.trial.lanes;
         smaller.subject = subject_for(&shrinker, &best);
         smaller.judgement =
             checker_check(smaller.checker, smaller.arena, &smaller.subject, &smaller.trial);

@@ -1,7 +1,7 @@
 /* A signature is "VERSION|VERDICT|STAGE|CODE|CONSTRUCTS", the last sorted and joined by commas.
  * Splitting one bug in two is a nuisance, but merging two hides one. */
 #include "oracle/reduce/construct.h"
-#include "oracle/triage/divergence.h"
+#include "oracle/triage/specialist.h"
 
 #define SIGNATURE_VERSION "1"
 
@@ -69,6 +69,10 @@ Text signature_of(const Divergence *divergence, const Node *tree, bool reduced) 
     Arena *arena = divergence->arena;
     if (divergence->culprit == NO_ID) {
         return expectation_signature(arena, divergence->subject.input.source);
+    }
+    if (specialist_for(divergence)) {
+        return text_format(arena, SIGNATURE_VERSION "|%s",
+                           specialist_for(divergence)->signature(divergence).bytes);
     }
     Buffer signature = {.arena = arena};
     buffer_format(&signature, SIGNATURE_VERSION "|%s|%s",

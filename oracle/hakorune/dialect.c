@@ -1,0 +1,267 @@
+#include "oracle/hakorune/dialect.h"
+
+#include "compiler/syntax/parser.h"
+#include "oracle/reference/reference.h"
+
+enum { WATCH_MEMORY = 1 << 30, WATCH_OUTPUT = 32 << 20 };
+
+#define ROW(name) DIALECT_PREFIX name
+
+/* Each call of a method `m` that is listed here goes through `watched_m`, with its receiver first.
+ * A row that only the receiver's kind or contents can show is then printed. */
+static const char watchers[] =
+    "function watched_get(r, k) {\n"
+    "  if r.is('MapBox') && !r.has(k) { print('<" ROW(
+        "missing-key") ">') }\n"
+                       "  return r.get(k) }\n"
+                       "function watched_values(r) {\n"
+                       "  if r.is('MapBox') && r.size() > 1 { print('<" ROW(
+                           "values-order") ">') }\n"
+                                           "  return r.values() }\n"
+                                           "function watched_length(r) {\n"
+                                           "  if r.is('MapBox') { print('<" ROW(
+                                               "extra-method") ">') }\n"
+                                                               "  return r.length() }\n"
+                                                               "function watched_size(r) {\n"
+                                                               "  if r.is('String') { print('<" ROW(
+                                                                   "extra-method") ">') }\n"
+                                                                                   "  return "
+                                                                                   "r.size() }\n"
+                                                                                   "function "
+                                                                                   "watched_len(r) "
+                                                                                   "{\n"
+                                                                                   "  if "
+                                                                                   "r.is('String') "
+                                                                                   "{ print('<" ROW(
+                                                                                       "extra-"
+                                                                                       "method") ">"
+                                                                                                 "'"
+                                                                                                 ")"
+                                                                                                 " "
+                                                                                                 "}"
+                                                                                                 "\n"
+                                                                                                 " "
+                                                                                                 " "
+                                                                                                 "r"
+                                                                                                 "e"
+                                                                                                 "t"
+                                                                                                 "u"
+                                                                                                 "r"
+                                                                                                 "n"
+                                                                                                 " "
+                                                                                                 "r"
+                                                                                                 "."
+                                                                                                 "l"
+                                                                                                 "e"
+                                                                                                 "n"
+                                                                                                 "("
+                                                                                                 ")"
+                                                                                                 " "
+                                                                                                 "}"
+                                                                                                 "\n";
+
+static bool is_named(const Node *node, const char *name) {
+    return node->name && text_is(node->name->text, name);
+}
+
+static bool holds(const Node *node, bool (*test)(const Node *)) {
+    bool found = test(node);
+    for (uint32_t index = 0; !found && index < node->children.count; index++) {
+        found = holds(node_child(node, index), test);
+    }
+    return found;
+}
+
+static bool has_effect(const Node *node) {
+    return node->kind == NODE_METHOD_CALL || node->kind == NODE_CALL || node->kind == NODE_NEW ||
+           node->kind == NODE_ASSIGN_VALUE || node->kind == NODE_BLOCK_VALUE;
+}
+
+static bool is_me(const Node *node) {
+    return node->kind == NODE_ME;
+}
+
+static bool declares_method(const Program *program, const Symbol *name) {
+    for (uint32_t index = 0; index < program->routines.count; index++) {
+        const Routine *routine = &program->routines.items[index];
+        if (routine->kind == ROUTINE_METHOD && routine->node->name == name) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Upstream may run what we would skip, so a call that does not fit counts even in dead code. */
+static bool fits_a_method(const Program *program, const Node *call) {
+    for (uint32_t index = 0; index < program->routines.count; index++) {
+        const Routine *routine = &program->routines.items[index];
+        if (routine->node->name == call->name &&
+            routine->parameter_count == call->children.count - 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *row_of_method_call(const Node *call, const Node *parent) {
+    if (node_child(call, 0)->binding == BINDING_BUILT_IN && is_named(node_child(call, 0), "env")) {
+        return ROW("env");
+    }
+    if (is_named(call, "charAt") || (is_named(call, "substring") && call->children.count == 2)) {
+        return ROW("extra-method");
+    }
+    bool gives_status = is_named(call, "set") || is_named(call, "delete") ||
+                        is_named(call, "remove") || is_named(call, "clear");
+    return gives_status && parent->kind != NODE_EXPRESSION ? ROW("update-result") : NULL;
+}
+
+static const char *row_of_node(const Program *program, const Node *node, const Node *parent) {
+    switch (node->kind) {
+    case NODE_METHOD_CALL:
+        if (node_child(node, 0)->kind == NODE_NAME && node_child(node, 0)->binding == BINDING_BOX) {
+            return fits_a_method(program, node) ? NULL : ROW("arity-error");
+        }
+        return declares_method(program, node->name) ? NULL : row_of_method_call(node, parent);
+    case NODE_UPDATE:
+    case NODE_COALESCE:
+        return holds(node_child(node, 0), has_effect) ? ROW("evaluated-twice") : NULL;
+    case NODE_METHOD:
+        return is_named(node, "str") || is_named(node, "stringify") ? ROW("stringify") : NULL;
+    case NODE_RETURN:
+        return node->children.count == 0 && VECTOR_LAST(&parent->children) != node
+                   ? ROW("line-break")
+                   : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static void add_written_rows(Traits *traits, const Program *program, const Node *parent) {
+    for (uint32_t index = 0; index < parent->children.count; index++) {
+        const char *row = row_of_node(program, node_child(parent, index), parent);
+        if (row) {
+            traits_add(traits, row);
+        }
+        add_written_rows(traits, program, node_child(parent, index));
+    }
+}
+
+/* Upstream reads such a line as going on with the one before. */
+static void add_layout_rows(Traits *traits, Text source) {
+    char last = '{';
+    bool starts_line = true;
+    for (size_t at = 0; at < source.length; at++) {
+        char byte = source.bytes[at];
+        if (starts_line && (byte == '(' || byte == '[') && !strchr("{([,=+-*/%&|^<>!?:", last)) {
+            traits_add(traits, ROW("line-break"));
+        }
+        if (byte == '\n' || byte > ' ') {
+            starts_line = byte == '\n';
+            last = starts_line ? last : byte;
+        }
+    }
+}
+
+static void add_entry_rows(Traits *traits, const Program *program) {
+    const Routine *entry = &program->routines.items[program->entry];
+    const Node *body = entry->kind == ROUTINE_SCRIPT ? entry->node : node_child(entry->node, 0);
+    if (body->children.count == 0 || VECTOR_LAST(&body->children)->kind != NODE_RETURN) {
+        traits_add(traits, DIALECT_ENTRY_RESULT);
+    }
+    const Node *box = entry->box == NO_ID ? NULL : program->boxes.items[entry->box].node;
+    if (box && (!is_named(box, "Main") ||
+                (!(box->flags & FLAG_STATIC) && (entry->parameter_count || holds(body, is_me))))) {
+        traits_add(traits, ROW("entry"));
+    }
+}
+
+static void route_through(Compilation *compilation, const Node *watcher, Node *node) {
+    for (uint32_t index = 0; index < node->children.count; index++) {
+        Node *child = node_child(node, index);
+        route_through(compilation, watcher, child);
+        bool is_written = index == 0 && (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE);
+        bool reads = child->kind == NODE_INDEX && !is_written && is_named(watcher, "watched_get");
+        bool calls = child->kind == NODE_METHOD_CALL && !child->flags &&
+                     child->children.count == watcher->children.count - 1 &&
+                     !is_named(node_child(child, 0), "env") &&
+                     is_named(child, watcher->name->text.bytes + strlen("watched_"));
+        if (reads || calls) {
+            child->kind = NODE_CALL;
+            child->name = watcher->name;
+        }
+    }
+}
+
+/* The program itself if the watchers do not fit it, as when a receiver is an unknown box. */
+static const Node *with_watchers(Compilation *compilation, const Program *program) {
+    Node *tree = node_clone(compilation, program->tree);
+    const Node *functions = parse_program(compilation, TEXT(""), text_of(watchers));
+    for (uint32_t index = 0; index < functions->children.count; index++) {
+        route_through(compilation, node_child(functions, index), tree);
+    }
+    for (uint32_t index = functions->children.count; index-- > 0;) {
+        VECTOR_INSERT(&compilation->arena, &tree->children, 0, node_child(functions, index));
+    }
+    return resolve_program(compilation, tree) ? tree : program->tree;
+}
+
+static void add_printed_rows(Traits *traits, const Program *program, Text output) {
+    bool shows_object =
+        text_contains(output, TEXT("[...]")) || text_contains(output, TEXT("ConsoleBox()")) ||
+        text_contains(output, TEXT("[null")) || text_contains(output, TEXT(", null]")) ||
+        text_contains(output, TEXT(", null,"));
+    for (uint32_t box = 0; box < program->boxes.count; box++) {
+        Text name = program->boxes.items[box].node->name->text;
+        shows_object |= text_contains(output, text_format(traits->arena, "%s()", name.bytes));
+    }
+    if (shows_object) {
+        traits_add(traits, ROW("text"));
+    }
+    for (Text line; text_next_piece(&output, '\n', &line);) {
+        if (text_starts_with(line, TEXT("<" DIALECT_PREFIX))) {
+            traits_add(traits,
+                       text_copy(traits->arena, text_slice(line, 1, line.length - 1)).bytes);
+        }
+    }
+}
+
+/* Whether a method, a field, an index or a `new` is at `place`. The rules on kinds for operators
+ * and conditions are upstream's own. */
+static bool is_access_at(const Node *node, Span place) {
+    bool found = (node->kind == NODE_METHOD_CALL || node->kind == NODE_CALL ||
+                  node->kind == NODE_FIELD || node->kind == NODE_INDEX || node->kind == NODE_NEW) &&
+                 memcmp(&node->span, &place, sizeof place) == 0;
+    for (uint32_t index = 0; !found && index < node->children.count; index++) {
+        found = is_access_at(node_child(node, index), place);
+    }
+    return found;
+}
+
+static void add_ending(Traits *traits, const Node *tree, const RunResult *run) {
+    if (run->ending == RUN_ERROR) {
+        bool is_agreed = run->error == ERROR_DIV_ZERO ||
+                         (run->error == ERROR_TYPE && !is_access_at(tree, run->span));
+        traits_add(traits, text_format(traits->arena, "%s%s-error", is_agreed ? "" : DIALECT_PREFIX,
+                                       error_kind_name(run->error))
+                               .bytes);
+    } else if (run->ending != RUN_EXITED) {
+        traits_add(traits, "unfinished");
+    }
+}
+
+void dialect_add_rows(Traits *traits, Compilation *compilation, const Program *program, Text source,
+                      uint64_t steps) {
+    add_written_rows(traits, program, program->tree);
+    add_layout_rows(traits, source);
+    add_entry_rows(traits, program);
+
+    const Node *watched = with_watchers(compilation, program);
+    Output output = {.buffer = {.arena = &compilation->arena}, .limit = WATCH_OUTPUT};
+    Runtime *runtime = runtime_create();
+    RunResult run = reference_run(
+        runtime, compilation, watched,
+        &(RunRequest){.budget = {steps, WATCH_MEMORY, WATCH_OUTPUT}, .output = &output});
+    runtime_destroy(runtime);
+    add_printed_rows(traits, program, buffer_text(&output.buffer));
+    add_ending(traits, watched, &run);
+}

@@ -1,0 +1,114 @@
+#include "oracle/hakorune/modes.h"
+
+#include "compiler/support/file.h"
+#include "oracle/external/command_line.h"
+#include "oracle/hakorune/messages.h"
+#include "oracle/hakorune/triage.h"
+
+#define JSON_FILE "emitted.json"
+#define EMIT_MIR "--backend mir --emit-mir-json " JSON_FILE " {}"
+/* Without this, a static call in emitted MIR has no receiver. */
+#define PLAIN_CALLS "HAKO_MIR_BUILDER_METHODIZE=0"
+
+/* A mode emits a file, runs something, or does one after the other. */
+typedef struct {
+    const char *name;
+    const char *emit;
+    const char *run;
+    const char *variable;
+} Recipe;
+
+static const Recipe recipes[] = {
+    [MODE_DEFAULT] = {"hakorune", NULL, "--backend vm {}"},
+    [MODE_NO_OPTIMISER] = {"hakorune-no-opt", NULL, "--no-optimize --backend vm {}"},
+    [MODE_FAST_VM] = {"hakorune-fast", NULL, "--backend vm {}", "NYASH_VM_FAST=1"},
+    [MODE_MIR_JSON] = {"hakorune-mir-json", EMIT_MIR, "--mir-json-file " JSON_FILE, PLAIN_CALLS},
+    [MODE_PROGRAM_JSON] = {"hakorune-program-json", "--emit-program-json-v0 " JSON_FILE " {}",
+                           "--json-file " JSON_FILE},
+    [MODE_EMIT_LOWERED] = {"its-lowered-mir", "--no-optimize " EMIT_MIR},
+    [MODE_EMIT_OPTIMISED] = {"its-optimised-mir", EMIT_MIR},
+};
+
+static Outcome execute(const External *external, const ExternalRun *run, const char *arguments) {
+    Arena *arena = run->arena;
+    TextList words = {0};
+    VECTOR_PUSH(arena, &words, external->words.items[0]);
+    for (Text rest = text_of(arguments), word; text_next_piece(&rest, ' ', &word);) {
+        VECTOR_PUSH(arena, &words, text_copy(arena, word));
+    }
+    const char *variable = recipes[external->mode].variable;
+    Text variables[] = {TEXT("NYASH_DISABLE_PLUGINS=1"), TEXT("NYASH_STR_CP=1"),
+                        text_format(arena, "HAKO_VM_MAX_STEPS=%ju", (uintmax_t)run->budget.steps),
+                        text_of(variable ? variable : "")};
+    ProcessResult result = external_execute(run, words, (TextList){variables, variable ? 4 : 3});
+    return hakorune_outcome(run, &result);
+}
+
+/* On success the outcome's output is the emitted file. */
+static Outcome emit(const External *external, const ExternalRun *run) {
+    Outcome outcome = execute(external, run, recipes[external->mode].emit);
+    Text path = text_format(run->arena, "%s/" JSON_FILE, run->scratch->path.bytes);
+    outcome.output = TEXT("");
+    Text error;
+    if (outcome.ending == ENDING_EXIT &&
+        !file_read(run->arena, path.bytes, &outcome.output, &error)) {
+        outcome.ending = ENDING_REFUSED;
+        outcome.code = TEXT("");
+        outcome.message = outcome.message.length ? outcome.message : TEXT("it emitted nothing");
+    }
+    return outcome;
+}
+
+static Outcome run_mode(const External *external, const ExternalRun *run) {
+    const Recipe *recipe = &recipes[external->mode];
+    if (recipe->emit) {
+        Outcome emitted = emit(external, run);
+        if (!recipe->run || emitted.ending != ENDING_EXIT) {
+            return emitted;
+        }
+    }
+    return execute(external, run, recipe->run);
+}
+
+Lane hakorune_in_mode(Arena *arena, const Lane *lane, Mode mode) {
+    External *external = arena_copy(arena, lane->external, sizeof *external);
+    external->mode = mode;
+    Lane other = *lane;
+    other.name = recipes[mode].name;
+    other.external = external;
+    return other;
+}
+
+bool hakorune_add_lanes(Arena *arena, LaneTable *table, const char *binary, Text *error) {
+    Text *path = ARENA_NEW(arena, Text);
+    if (!command_line_find_program(arena, text_of(binary), path, error)) {
+        return false;
+    }
+    LaneSet default_lane = LANE_BIT(table->count);
+    for (uint32_t mode = 0; mode < LANE_MODE_COUNT; mode++) {
+        /* Program JSON has a lowering of its own. */
+        bool shares_lowering = mode != MODE_DEFAULT && mode != MODE_PROGRAM_JSON;
+        External external = {.words = {path, 1, 1},
+                             .run = run_mode,
+                             .mode = mode,
+                             .builds_on = shares_lowering ? default_lane : 0,
+                             .specialist = &hakorune_specialist};
+        if (!external_add(arena, table, text_of(recipes[mode].name), &external, TELLS_ERROR,
+                          error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+LaneSet hakorune_lanes(const LaneTable *table) {
+    LaneSet lanes = 0;
+    for (uint32_t lane = BUILT_IN_LANE_COUNT; lane < table->count; lane++) {
+        lanes |= table->lanes[lane].external->run == run_mode ? LANE_BIT(lane) : 0;
+    }
+    return lanes;
+}
+
+Mode hakorune_mode(const Lane *lane) {
+    return (Mode)lane->external->mode;
+}

@@ -1,0 +1,118 @@
+#include "oracle/hakorune/triage.h"
+
+#include "oracle/hakorune/blame.h"
+#include "oracle/hakorune/dialect.h"
+#include "oracle/hakorune/messages.h"
+
+/* Watching a program for the dialect adds a call to some of its steps. */
+enum { WATCHING_MULTIPLE = 8 };
+
+static TextList find_traits(const Divergence *divergence) {
+    uint64_t steps = divergence->trial.budget.steps;
+    return traits_of(divergence->arena, &divergence->subject.input,
+                     steps < UNLIMITED / WATCHING_MULTIPLE ? steps * WATCHING_MULTIPLE : steps);
+}
+
+static void blame(Divergence *divergence) {
+    Outcome shown;
+    divergence->part = hakorune_blame(divergence, &shown);
+    divergence->code = shown.code.length ? shown.code : text_of(verdict_name(shown.verdict));
+    divergence->traits = find_traits(divergence);
+}
+
+static bool admits(const Divergence *candidate, TextList allowed) {
+    TextList traits = find_traits(candidate);
+    for (uint32_t index = 0; index < traits.count; index++) {
+        if (!traits_have(allowed, traits.items[index])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The first row that the difference may be put down to. A panic, a hang or broken MIR has none. */
+static Text dialect_row(const Divergence *divergence) {
+    const Outcome *outcome = judgement_outcome(&divergence->judgement, divergence->culprit);
+    bool is_excusable =
+        (outcome->verdict == VERDICT_WRONG || outcome->verdict == VERDICT_REFUSED) &&
+        !ending_is_spent_budget(outcome->ending);
+    for (uint32_t index = 0; is_excusable && index < divergence->traits.count; index++) {
+        Text trait = divergence->traits.items[index];
+        if (text_is(trait, DIALECT_ENTRY_RESULT) ? text_is(outcome->code, WRONG_STATUS)
+                                                 : text_starts_with(trait, TEXT(DIALECT_PREFIX))) {
+            return trait;
+        }
+    }
+    return TEXT("");
+}
+
+static Text signature(const Divergence *divergence) {
+    Text row = dialect_row(divergence);
+    Buffer text = {.arena = divergence->arena};
+    if (row.length) {
+        buffer_format(&text, "wrong|external:hakorune|%s|", row.bytes);
+        return buffer_text(&text);
+    }
+    buffer_format(&text, "%s|external:hakorune:%s|%s|", verdict_name(divergence->judgement.verdict),
+                  part_name(divergence->part), divergence->code.bytes);
+    const char *separator = "";
+    for (uint32_t index = 0; index < divergence->traits.count; index++) {
+        if (!text_is(divergence->traits.items[index], DIALECT_ENTRY_RESULT)) {
+            buffer_format(&text, "%s%s", separator, divergence->traits.items[index].bytes);
+            separator = ",";
+        }
+    }
+    return buffer_text(&text);
+}
+
+/* A mode is one of the finding's lanes only if it fails as the culprit does: a replay expects it.
+ */
+static void add_modes(const Divergence *divergence, Finding *finding) {
+    const CheckSettings *settings = divergence->checker->settings;
+    LaneSet failing = 0;
+    finding->lanes = (TextList){0};
+    finding->outcomes = (OutcomeList){0};
+    for (LaneSet lanes = hakorune_lanes(&settings->table) & settings->lanes; lanes;
+         lanes &= lanes - 1) {
+        uint32_t lane = first_lane(lanes);
+        Outcome outcome = outcome_in_mode(divergence, hakorune_mode(&settings->table.lanes[lane]));
+        if (outcome.verdict == finding->verdict) {
+            failing |= LANE_BIT(lane);
+            VECTOR_PUSH(divergence->arena, &finding->lanes, outcome.lane);
+        }
+        if (lane == divergence->culprit) {
+            Text row = dialect_row(divergence);
+            outcome.stage = text_of(part_name(divergence->part));
+            outcome.message =
+                row.length
+                    ? text_format(divergence->arena, "by design (%s)\n%.*s", row.bytes,
+                                  TEXT_ARGUMENTS(outcome.message))
+                    : text_format(divergence->arena, "upstream's %s: %s\n%.*s", outcome.stage.bytes,
+                                  part_reason(divergence->part), TEXT_ARGUMENTS(outcome.message));
+        }
+        VECTOR_PUSH(divergence->arena, &finding->outcomes, outcome);
+    }
+    finding->options = divergence_options(divergence, failing);
+}
+
+static void add_evidence(const Divergence *divergence, Finding *finding) {
+    Arena *arena = divergence->arena;
+    finding->is_dialect = dialect_row(divergence).length > 0;
+    add_modes(divergence, finding);
+    if (divergence->part == PART_PROGRAM_JSON) {
+        return;
+    }
+    Buffer lowered = {.arena = arena};
+    Buffer optimised = {.arena = arena};
+    VECTOR_PUSH(arena, &finding->outcomes,
+                judge_emitted_mir(divergence, MODE_EMIT_LOWERED, &lowered));
+    VECTOR_PUSH(arena, &finding->outcomes,
+                judge_emitted_mir(divergence, MODE_EMIT_OPTIMISED, &optimised));
+    finding->mir = buffer_text(divergence->part == PART_LOWERING ? &lowered : &optimised);
+    finding->ir_before = divergence->part == PART_LOWERING    ? finding->reproducer
+                         : divergence->part == PART_OPTIMISER ? buffer_text(&lowered)
+                                                              : finding->mir;
+    finding->ir_after = divergence->part <= PART_OPTIMISER ? finding->mir : TEXT("");
+}
+
+const Specialist hakorune_specialist = {blame, admits, signature, add_evidence};
