@@ -26,6 +26,12 @@ static void note_job(void *context, JobKind kind, const Report *report) {
     show_job(checking, kind, report);
 }
 
+/* Reducing every further hit of a common bug would take minutes, and change no decision. */
+static bool is_decided(void *context, const Batch *batch) {
+    const Checking *checking = context;
+    return gate_is_blocked(checking->command_state, batch);
+}
+
 static bool load_baseline(const Invocation *invocation, Gate *gate) {
     const char *path = option_value(invocation, "baseline", DEFAULT_BASELINE);
     bool may_be_missing =
@@ -94,6 +100,7 @@ static int run_gate(Checking *checking, Gate *gate) {
     bool updates = option_given(invocation, "update-baseline");
     checking->command_state = gate;
     checking->batch.listener.job_done = note_job;
+    checking->batch.listener.has_seen_enough = updates ? NULL : is_decided;
     checking->work.steers = false;
     work_add_replays(invocation->arena, &checking->work, gate->baseline);
     int status = checking_run(checking);

@@ -124,7 +124,7 @@ static uint64_t lowest_unfinished(const Pool *pool) {
 static void end_round_if_done(Pool *pool) {
     const PoolPlan *plan = pool->plan;
     Board *board = pool->board;
-    if (board->draining || pool->finished_below < board->round_end ||
+    if (!plan->wants_another_round || board->draining || pool->finished_below < board->round_end ||
         board->round_end >= plan->job_count) {
         return;
     }

@@ -74,3 +74,13 @@ expect 2 hakodiff gate empty.hako --count 0 --no-db
 stdout_has 'nothing was checked'
 expect 0 hakodiff gate --count 50 --no-db --json
 stdout_json 'length == 3 and all(.verdict == "agree" and (.lanes | length == 9))'
+
+# A failed gate stops after the same round, and says the same, with any number of workers.
+printf '#!/bin/sh\necho 1\n' >always-one
+chmod +x always-one
+for workers in 1 3; do
+  expect 1 hakodiff gate corpus/one.hako --external one=./always-one --lanes ref --no-db -j $workers
+  stdout >"with-$workers"
+done
+stdout_has '5 programs: '
+cmp with-1 with-3
