@@ -33,16 +33,23 @@ MirBuilder mir_begin_function(MirModule *module, MirFunctionId function) {
     return builder;
 }
 
+void mir_expect_size(MirBuilder *builder, uint32_t instruction_count, uint32_t block_count) {
+    VECTOR_RESERVE(mir_arena(builder->module), &builder->function->instructions, instruction_count);
+    VECTOR_RESERVE(mir_arena(builder->module), &builder->function->blocks, block_count);
+}
+
 MirBlockId mir_add_block(MirBuilder *builder) {
     VECTOR_PUSH(mir_arena(builder->module), &builder->function->blocks, (MirBlock){0});
     return builder->function->blocks.count - 1;
 }
 
 MirValueId mir_build(MirBuilder *builder, MirInstruction instruction) {
-    instruction.span = builder->span;
-    instruction.type = mir_evident_type(builder->function, &instruction);
-    mir_unshare(mir_arena(builder->module), &instruction);
     MirValueId value = mir_new_instruction(builder, instruction);
+    MirInstruction *built = mir_instruction(builder->function, value);
+    built->span = builder->span;
+    built->type = mir_type_of(KINDS_ANY); /* an importer may let it name itself */
+    built->type = mir_evident_type(builder->function, built);
+    mir_unshare(mir_arena(builder->module), built);
     mir_append(builder, value);
     return value;
 }

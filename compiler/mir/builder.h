@@ -21,6 +21,8 @@ MirFunctionId mir_add_function(MirModule *module, const Symbol *name, uint32_t p
 /* Starts block 0. The parameters are the values 0 to parameter_count - 1. */
 MirBuilder mir_begin_function(MirModule *module, MirFunctionId function);
 
+/* Makes room for about so many instructions and blocks, to save moving them as they are added. */
+void mir_expect_size(MirBuilder *builder, uint32_t instruction_count, uint32_t block_count);
 MirBlockId mir_add_block(MirBuilder *builder);
 /* Adds the next Phi of `block`, which must hold nothing else yet. */
 MirValueId mir_add_phi(MirBuilder *builder, MirBlockId block);

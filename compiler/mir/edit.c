@@ -2,26 +2,21 @@
  * many instructions from one block still takes linear time. */
 #include "compiler/mir/edit.h"
 
-MirValueId mir_new_instruction(MirBuilder *builder, MirInstruction instruction) {
-    instruction.block = NO_ID;
-    VECTOR_PUSH(mir_arena(builder->module), &builder->function->instructions, instruction);
-    return builder->function->instructions.count - 1;
-}
-
 static void unshare_values(Arena *arena, IdList *values) {
-    values->items = arena_copy(arena, values->items, values->count * sizeof(MirValueId));
+    values->items = copy_ids(arena, values->items, values->count);
     values->capacity = values->count;
 }
 
 void mir_unshare(Arena *arena, MirInstruction *instruction) {
-    instruction->operands =
-        arena_copy(arena, instruction->operands, instruction->operand_count * sizeof(MirValueId));
+    instruction->operands = copy_ids(arena, instruction->operands, instruction->operand_count);
     if (instruction->opcode == MIR_JUMP || instruction->opcode == MIR_BRANCH) {
         uint32_t count = instruction->opcode == MIR_BRANCH ? 2 : 1;
-        instruction->edges = arena_copy(arena, instruction->edges, count * sizeof(MirEdge));
+        MirEdge *edges = arena_take(arena, count * sizeof *edges);
         for (uint32_t index = 0; index < count; index++) {
-            unshare_values(arena, &instruction->edges[index].args.values);
+            edges[index] = instruction->edges[index];
+            unshare_values(arena, &edges[index].args.values);
         }
+        instruction->edges = edges;
     } else if (instruction->opcode == MIR_RETURN && instruction->return_env) {
         instruction->return_env = arena_copy(arena, instruction->return_env, sizeof(EdgeArgs));
         unshare_values(arena, &instruction->return_env->values);

@@ -9,7 +9,12 @@ static inline Arena *mir_arena(const MirModule *module) {
 }
 
 /* Adds an instruction to the function, in no block yet. What it points to is not copied. */
-MirValueId mir_new_instruction(MirBuilder *builder, MirInstruction instruction);
+static inline MirValueId mir_new_instruction(MirBuilder *builder, MirInstruction instruction) {
+    instruction.block = NO_ID;
+    VECTOR_PUSH(mir_arena(builder->module), &builder->function->instructions, instruction);
+    return builder->function->instructions.count - 1;
+}
+
 /* Gives `instruction` its own copy of its operands, edges and `return_env`. */
 void mir_unshare(Arena *arena, MirInstruction *instruction);
 

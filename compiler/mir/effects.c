@@ -136,16 +136,6 @@ MirPlaces mir_places(const MirFunction *function, const MirInstruction *instruct
     }
 }
 
-bool mir_is_store(const MirInstruction *instruction) {
-    if (mir_is_box_call(instruction, SELECTOR_METHOD)) {
-        Text name = instruction->name->text;
-        return (instruction->operand_count == 3 && text_equals(name, TEXT("set"))) ||
-               (instruction->operand_count == 2 && text_equals(name, TEXT("push")));
-    }
-    return mir_is_box_call(instruction, SELECTOR_SET_FIELD) ||
-           mir_is_box_call(instruction, SELECTOR_SET_INDEX);
-}
-
 bool mir_needs_barrier(const MirFunction *function, const MirInstruction *instruction) {
     return mir_is_store(instruction) &&
            (operand_kinds(function, instruction, instruction->operand_count - 1) & KINDS_ON_HEAP);

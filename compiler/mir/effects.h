@@ -14,7 +14,16 @@ typedef uint64_t MirPlaces;
 MirPlaces mir_places(const MirFunction *function, const MirInstruction *instruction);
 
 /* Whether the instruction may put its last operand into its first. */
-bool mir_is_store(const MirInstruction *instruction);
+static inline bool mir_is_store(const MirInstruction *instruction) {
+    if (mir_is_box_call(instruction, SELECTOR_METHOD)) {
+        Text name = instruction->name->text;
+        return (instruction->operand_count == 3 && text_equals(name, TEXT("set"))) ||
+               (instruction->operand_count == 2 && text_equals(name, TEXT("push")));
+    }
+    return mir_is_box_call(instruction, SELECTOR_SET_FIELD) ||
+           mir_is_box_call(instruction, SELECTOR_SET_INDEX);
+}
+
 /* Whether it is a store of what may be on the heap, so that a Barrier must come just before it. */
 bool mir_needs_barrier(const MirFunction *function, const MirInstruction *instruction);
 

@@ -156,6 +156,8 @@ typedef struct {
     uint32_t successor_count;
 } MirBlock;
 
+typedef struct MirKeptFlow MirKeptFlow;
+
 typedef struct {
     const Symbol *name;
     Span span;
@@ -163,6 +165,7 @@ typedef struct {
     bool counts_depth;        /* false for code that stands for a built-in */
     VECTOR(MirInstruction) instructions;
     VECTOR(MirBlock) blocks;
+    MirKeptFlow *kept_flow; /* see mir_current_flow */
 } MirFunction;
 
 typedef struct {
@@ -226,14 +229,22 @@ static inline uint32_t mir_phi_count(const MirFunction *function, MirBlockId blo
     return count;
 }
 
+enum {
+    MIR_TERMINATORS = 1 << MIR_JUMP | 1 << MIR_BRANCH | 1 << MIR_RETURN,
+    MIR_WITHOUT_VALUE = MIR_TERMINATORS | 1 << MIR_SAFEPOINT | 1 << MIR_BARRIER,
+};
+
+/* `opcodes` has a bit for each. */
+static inline bool mir_opcode_is_among(const MirInstruction *instruction, uint64_t opcodes) {
+    return (instruction->opcode < MIR_CORE_OPCODE_COUNT) & opcodes >> instruction->opcode % 64;
+}
+
 static inline bool mir_is_terminator(const MirInstruction *instruction) {
-    return instruction->opcode == MIR_JUMP || instruction->opcode == MIR_BRANCH ||
-           instruction->opcode == MIR_RETURN;
+    return mir_opcode_is_among(instruction, MIR_TERMINATORS);
 }
 
 static inline bool mir_gives_value(const MirInstruction *instruction) {
-    return !mir_is_terminator(instruction) && instruction->opcode != MIR_SAFEPOINT &&
-           instruction->opcode != MIR_BARRIER;
+    return !mir_opcode_is_among(instruction, MIR_WITHOUT_VALUE);
 }
 
 static inline bool mir_is_box_call(const MirInstruction *instruction, MirSelector selector) {
@@ -256,40 +267,27 @@ uint64_t mir_constant_bits(MirConstant constant);
 /* NO_ID if the box has no such method. */
 MirFunctionId mir_find_method(const MirModule *module, MirBoxId box, const Symbol *name);
 
-/* All that an instruction uses: its operands, then its edge-args or its `return_env`. */
-typedef struct {
-    struct {
-        MirValueId *items;
-        uint32_t count;
-    } lists[3];
-    uint32_t list_count;
-} MirUsed;
-
-static inline MirUsed mir_used(const MirInstruction *instruction) {
-    MirUsed used;
-    used.lists[0].items = instruction->operands;
-    used.lists[0].count = instruction->operand_count;
-    used.list_count = 1;
-    if (mir_is_terminator(instruction)) {
-        bool returns = instruction->opcode == MIR_RETURN;
-        uint32_t more =
-            returns ? instruction->return_env != NULL : 1 + (instruction->opcode == MIR_BRANCH);
-        for (uint32_t index = 0; index < more; index++) {
-            const EdgeArgs *args =
-                returns ? instruction->return_env : &instruction->edges[index].args;
-            used.lists[used.list_count].items = args->values.items;
-            used.lists[used.list_count++].count = args->values.count;
-        }
-    }
-    return used;
+/* What an instruction uses is in lists: first its operands, then its edge-args or `return_env`. */
+static inline uint32_t mir_use_list_count(const MirInstruction *instruction) {
+    return 1 + (instruction->opcode == MIR_JUMP) + 2 * (instruction->opcode == MIR_BRANCH) +
+           (instruction->opcode == MIR_RETURN && instruction->return_env);
 }
 
-/* Runs the statement that follows with `use` pointing at each of those. `break` does not leave it.
- */
+static inline IdList mir_use_list(const MirInstruction *instruction, uint32_t list) {
+    if (list == 0) {
+        return (IdList){instruction->operands, instruction->operand_count};
+    }
+    return instruction->opcode == MIR_RETURN ? instruction->return_env->values
+                                             : instruction->edges[list - 1].args.values;
+}
+
+/* Runs the statement that follows with `use` pointing at each value in those lists. `break` does
+ * not leave it. */
 #define MIR_FOR_EACH_USE(use, instruction)                                                         \
-    for (MirUsed used = mir_used(instruction); used.list_count > 0; used.list_count--)             \
-        for (MirValueId * (use) = used.lists[used.list_count - 1].items;                           \
-             used.lists[used.list_count - 1].count-- > 0; (use)++)
+    for (uint32_t use_list = mir_use_list_count(instruction), uses_left;                           \
+         use_list-- > 0 && (uses_left = mir_use_list(instruction, use_list).count, true);)         \
+        for (MirValueId * (use) = mir_use_list(instruction, use_list).items; uses_left-- > 0;      \
+             (use)++)
 
 /* A row of the tables above. */
 typedef struct {

@@ -55,7 +55,7 @@ MirPipeline mir_default_pipeline(void) {
 
 bool mir_pass_enter(MirPass *pass, MirFunction *function) {
     pass->function = function;
-    pass->flow = mir_flow(pass->scratch, function);
+    pass->flow = *mir_current_flow(pass->module, function);
     bool removed = false;
     for (MirBlockId block = 0; block < function->blocks.count; block++) {
         if (!mir_is_reachable(&pass->flow, block) &&

@@ -11,11 +11,6 @@ MirType mir_type_without(MirType type, MirType tested) {
     return mir_type_meet(type, mir_type_of(KINDS_ANY & ~excluded));
 }
 
-MirType mir_constant_type(MirConstant constant) {
-    return (MirType){(KindSet)(1U << constant.kind),
-                     constant.kind == KIND_INSTANCE ? constant.static_box : NO_ID};
-}
-
 KindSet mir_partner_kinds(Operator operation, KindSet kinds) {
     switch (operation) {
     case OPERATOR_ADD:

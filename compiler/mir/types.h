@@ -45,7 +45,10 @@ static inline MirType mir_type_meet(MirType left, MirType right) {
 /* What is left of `type` when a check for `tested` fails. */
 MirType mir_type_without(MirType type, MirType tested);
 
-MirType mir_constant_type(MirConstant constant);
+static inline MirType mir_constant_type(MirConstant constant) {
+    return (MirType){1U << constant.kind,
+                     constant.kind == KIND_INSTANCE ? constant.static_box : NO_ID};
+}
 
 /* The kinds that `operation` takes on one side, when the other has one of `kinds`. */
 KindSet mir_partner_kinds(Operator operation, KindSet kinds);

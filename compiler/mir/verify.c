@@ -1,5 +1,5 @@
-/* Each function is swept twice. The first sweep checks the blocks and their edges, after which
- * dominators can be trusted; the second checks each instruction. */
+/* First a function's blocks and edges are checked, after which its dominators can be trusted. Then
+ * its instructions are, down the dominator tree, so that a definition is met before its uses. */
 #include "compiler/mir/verify.h"
 
 #include "compiler/mir/analysis/flow.h"
@@ -15,24 +15,26 @@ typedef struct {
     bool has_safepoint;
 } BlockFacts;
 
+/* The blocks that may use a value: a run of places, which number the dominator tree's preorder
+ * from 1. It is all zero until the definition is met, and empty if that gives no value. */
 typedef struct {
-    MirBlockId block;
-    uint32_t rank; /* its place in the block from 1, or 0 if it is in none */
-    bool gives_value;
-} Definition;
+    uint32_t first;
+    uint32_t count;
+} Scope;
 
 typedef struct {
     const MirModule *module;
-    const MirFunction *function;
+    MirFunction *function;
     bool imported;
     MirBlockId block;
     const MirInstruction *instruction; /* or NULL */
-    Definition *definitions;           /* by value */
+    Scope *scopes;                     /* by value */
     BlockFacts *facts;
-    MirFlow flow;
+    uint32_t block_count; /* of those that are not removed */
+    const MirFlow *flow;
 } Verifier;
 
-static bool span_is_inside(const Compilation *compilation, Span span) {
+static inline bool span_is_inside(const Compilation *compilation, Span span) {
     return span.file < compilation->sources.count &&
            span.line - 1 < compilation->sources.items[span.file].line_count;
 }
@@ -62,29 +64,33 @@ __attribute__((cold)) static void report(const Verifier *verifier, const char *r
         }                                                                                          \
     } while (0)
 
-static bool verify_block_shape(Verifier *verifier) {
-    const MirFunction *function = verifier->function;
-    IdList instructions = mir_block(function, verifier->block)->instructions;
-    BlockFacts *facts = &verifier->facts[verifier->block];
-    for (uint32_t index = 0; index < instructions.count; index++) {
-        MirValueId value = instructions.items[index];
-        REQUIRE(verifier, value < function->instructions.count, "M1", "v%u does not exist", value);
-        const MirInstruction *instruction = verifier->instruction =
-            mir_instruction(function, value);
-        REQUIRE(verifier,
-                verifier->definitions[value].rank == 0 && instruction->block == verifier->block,
-                "M1", "v%u does not have exactly one definition", value);
-        verifier->definitions[value] =
-            (Definition){verifier->block, index + 1, mir_gives_value(instruction)};
-        REQUIRE(verifier, mir_is_terminator(instruction) == (index + 1 == instructions.count), "M3",
-                "a block must have one terminator, at its end");
-        if (instruction->opcode == MIR_PHI) {
-            REQUIRE(verifier, facts->phi_count++ == index, "M3", "Phi v%u does not come first",
-                    value);
-        }
-        facts->has_safepoint |= instruction->opcode == MIR_SAFEPOINT;
-    }
+static inline bool find_instruction(Verifier *verifier, MirValueId value) {
+    REQUIRE(verifier, value < verifier->function->instructions.count, "M1", "v%u does not exist",
+            value);
+    verifier->instruction = mir_instruction(verifier->function, value);
     return true;
+}
+
+static const char one_terminator[] = "a block must have one terminator, at its end";
+
+/* Its terminator and its Phis, which are all that edges depend on. */
+static bool verify_block_ends(Verifier *verifier) {
+    IdList instructions = mir_block(verifier->function, verifier->block)->instructions;
+    if (instructions.count == 0) {
+        return true;
+    }
+    verifier->block_count++;
+    if (!find_instruction(verifier, VECTOR_LAST(&instructions))) {
+        return false;
+    }
+    REQUIRE(verifier, mir_is_terminator(verifier->instruction), "M3", one_terminator);
+    for (uint32_t index = 0; find_instruction(verifier, instructions.items[index]); index++) {
+        if (verifier->instruction->opcode != MIR_PHI) {
+            verifier->facts[verifier->block].phi_count = index;
+            return true;
+        }
+    }
+    return false;
 }
 
 static uint64_t hash_source(MirBlockId block) {
@@ -145,36 +151,24 @@ static bool verify_predecessors(Verifier *verifier) {
     return true;
 }
 
-static inline bool is_available(const Verifier *verifier, MirValueId value, uint32_t rank) {
-    if (value >= verifier->function->instructions.count) {
-        return false;
-    }
-    Definition definition = verifier->definitions[value];
-    if (definition.block == verifier->block) {
-        return definition.gives_value && definition.rank < rank;
-    }
-    const MirFlow *flow = &verifier->flow;
-    return definition.gives_value && (!mir_is_reachable(flow, verifier->block) ||
-                                      (mir_is_reachable(flow, definition.block) &&
-                                       mir_dominates(flow, definition.block, verifier->block)));
-}
-
-static inline bool verify_values(const Verifier *verifier, const char *rule,
-                                 const MirValueId *values, uint32_t count, uint32_t rank) {
-    for (uint32_t index = 0; index < count; index++) {
-        REQUIRE(verifier, is_available(verifier, values[index], rank), rule,
-                "v%u is not defined on every path to this use", values[index]);
+static inline bool verify_uses(const Verifier *verifier, const char *rule, IdList values,
+                               uint32_t place) {
+    for (uint32_t index = 0; index < values.count; index++) {
+        MirValueId value = values.items[index];
+        REQUIRE(verifier,
+                value < verifier->function->instructions.count &&
+                    place - verifier->scopes[value].first < verifier->scopes[value].count,
+                rule, "v%u is not defined on every path to this use", value);
     }
     return true;
 }
 
 /* The edge-args or the `return_env` of the block's terminator. */
-static bool verify_exits(const Verifier *verifier, uint32_t rank) {
+static bool verify_exits(const Verifier *verifier, uint32_t place) {
     const MirInstruction *terminator = verifier->instruction;
-    MirUsed used = mir_used(terminator);
-    for (uint32_t list = 1; list < used.list_count; list++) {
-        if (!verify_values(verifier, terminator->opcode == MIR_RETURN ? "M8" : "M2",
-                           used.lists[list].items, used.lists[list].count, rank)) {
+    for (uint32_t list = 1; list < mir_use_list_count(terminator); list++) {
+        if (!verify_uses(verifier, terminator->opcode == MIR_RETURN ? "M8" : "M2",
+                         mir_use_list(terminator, list), place)) {
             return false;
         }
     }
@@ -182,7 +176,7 @@ static bool verify_exits(const Verifier *verifier, uint32_t rank) {
 }
 
 static bool type_is_valid(const MirModule *module, MirType type) {
-    return type.box == NO_ID || type.box < module->boxes.count;
+    return type.box + 1 <= module->boxes.count; /* NO_ID wraps to 0 */
 }
 
 static bool constant_is_valid(const MirModule *module, const MirInstruction *instruction) {
@@ -218,83 +212,160 @@ static bool legacy_is_valid(const MirInstruction *instruction) {
            (instruction->opcode != LEGACY_PLUGIN_INVOKE || count > 0);
 }
 
-static bool payload_is_valid(const MirModule *module, const MirInstruction *instruction) {
-    unsigned operation = instruction->operation;
-    switch (instruction->opcode) {
-    case MIR_CONST:
-        return constant_is_valid(module, instruction) &&
-               mir_type_within(mir_constant_type(instruction->constant), instruction->type);
-    case MIR_BINOP:
-    case MIR_COMPARE:
-        return operation < OPERATOR_COUNT &&
-               operator_compares(operation) == (instruction->opcode == MIR_COMPARE);
-    case MIR_CALL:
-        return instruction->callee < module->functions.count &&
-               instruction->operand_count ==
-                   module->functions.items[instruction->callee]->parameter_count;
-    case MIR_BOX_CALL:
-        return operation < SELECTOR_COUNT && instruction->operand_count > 0 &&
-               count_fits(instruction, mir_selectors[operation].operand_count) &&
-               (instruction->name || !mir_selector_has_name(operation));
-    case MIR_EXTERN_CALL:
-        return operation < EXTERN_COUNT &&
-               count_fits(instruction, mir_externs[operation].operand_count) &&
-               (operation != EXTERN_NEW_BOX || instruction->new_box < module->boxes.count);
-    case MIR_TYPE_OP:
-        return operation <= TYPE_OP_CAST && type_is_valid(module, instruction->tested);
-    default:
-        return true;
-    }
-}
+#define REQUIRE_FIT(verifier, condition) \
+    REQUIRE(verifier, condition, "M10", "the target, operands or payload do not fit this %s", \
+            mir_opcodes[(verifier)->instruction->opcode].name)
 
-static bool verify_operation(const Verifier *verifier) {
-    const MirInstruction *instruction = verifier->instruction;
-    if (mir_is_legacy(instruction)) {
-        REQUIRE(verifier, verifier->imported && instruction->opcode < MIR_ANY_OPCODE_COUNT, "M9",
-                "the instruction is not one of Core-13");
-        REQUIRE(verifier, legacy_is_valid(instruction), "M10", "the operands do not fit this %s",
-                mir_legacy_signature(instruction->opcode).name);
-        return true;
-    }
-    const MirSignature *signature = &mir_opcodes[instruction->opcode];
-    REQUIRE(verifier,
-            count_fits(instruction, signature->operand_count) &&
-                payload_is_valid(verifier->module, instruction) &&
-                type_is_valid(verifier->module, instruction->type),
-            "M10", "the target, operands or payload do not fit this %s", signature->name);
+static bool verify_legacy(const Verifier *verifier, const MirInstruction *instruction) {
+    REQUIRE(verifier, verifier->imported && instruction->opcode < MIR_ANY_OPCODE_COUNT, "M9",
+            "the instruction is not one of Core-13");
+    REQUIRE(verifier, legacy_is_valid(instruction), "M10", "the operands do not fit this %s",
+            mir_legacy_signature(instruction->opcode).name);
     return true;
 }
 
-static bool verify_instructions(Verifier *verifier) {
+/* What depends on the opcode. `index` is the instruction's place among the block's `count`. */
+static inline bool verify_operation(Verifier *verifier, const MirInstruction *instruction,
+                                    uint32_t index, uint32_t count) {
+    const MirModule *module = verifier->module;
+    unsigned operation = instruction->operation;
+    switch (instruction->opcode) {
+    case MIR_PHI:
+        REQUIRE(verifier, index < verifier->facts[verifier->block].phi_count, "M3",
+                "Phi v%u does not come first",
+                (MirValueId)(instruction - verifier->function->instructions.items));
+        break;
+    case MIR_BRANCH:
+    case MIR_JUMP:
+    case MIR_RETURN:
+        REQUIRE(verifier, index + 1 == count, "M3", one_terminator);
+        break;
+    case MIR_SAFEPOINT:
+        verifier->facts[verifier->block].has_safepoint = true;
+        break;
+    case MIR_BARRIER:
+        break;
+    case MIR_CONST:
+        REQUIRE_FIT(verifier, constant_is_valid(module, instruction) &&
+               mir_type_within(mir_constant_type(instruction->constant), instruction->type));
+        break;
+    case MIR_BINOP:
+    case MIR_COMPARE:
+        REQUIRE_FIT(verifier, operation < OPERATOR_COUNT &&
+               operator_compares(operation) == (instruction->opcode == MIR_COMPARE));
+        break;
+    case MIR_CALL:
+        REQUIRE_FIT(verifier, instruction->callee < module->functions.count &&
+               instruction->operand_count ==
+                   module->functions.items[instruction->callee]->parameter_count);
+        return true;
+    case MIR_BOX_CALL:
+        REQUIRE_FIT(verifier, operation < SELECTOR_COUNT && instruction->operand_count > 0 &&
+               count_fits(instruction, mir_selectors[operation].operand_count) &&
+               (instruction->name || !mir_selector_has_name(operation)));
+        return true;
+    case MIR_EXTERN_CALL:
+        REQUIRE_FIT(verifier, operation < EXTERN_COUNT &&
+               count_fits(instruction, mir_externs[operation].operand_count) &&
+               (operation != EXTERN_NEW_BOX || instruction->new_box < module->boxes.count));
+        return true;
+    case MIR_TYPE_OP:
+        REQUIRE_FIT(verifier, operation <= TYPE_OP_CAST && type_is_valid(module, instruction->tested));
+        break;
+    default:
+        return verify_legacy(verifier, instruction);
+    }
+    REQUIRE_FIT(verifier, instruction->operand_count ==
+                              (uint32_t)mir_opcodes[instruction->opcode].operand_count);
+    return true;
+}
+
+/* `scope` is what the block's own values get. */
+static inline bool verify_instructions(Verifier *verifier, MirBlockId block, Scope scope) {
     const MirFunction *function = verifier->function;
-    IdList instructions = mir_block(function, verifier->block)->instructions;
+    const MirModule *module = verifier->module;
+    Scope *scopes = verifier->scopes;
+    IdList instructions = mir_block(function, block)->instructions;
     const MirInstruction *previous = NULL;
+    verifier->block = block;
     for (uint32_t index = 0; index < instructions.count; index++) {
-        const MirInstruction *instruction = mir_instruction(function, instructions.items[index]);
-        verifier->instruction = instruction;
-        if (!verify_operation(verifier) || !verify_values(verifier, "M2", instruction->operands,
-                                                          instruction->operand_count, index + 1)) {
+        MirValueId value = instructions.items[index];
+        if (!find_instruction(verifier, value)) {
             return false;
         }
-        REQUIRE(verifier, span_is_inside(verifier->module->compilation, instruction->span), "M12",
+        const MirInstruction *instruction = verifier->instruction;
+        REQUIRE(verifier, scopes[value].first == 0 && instruction->block == block, "M1",
+                "v%u does not have exactly one definition", value);
+        if (!verify_operation(verifier, instruction, index, instructions.count) ||
+            !verify_uses(verifier, "M2", mir_use_list(instruction, 0), scope.first)) {
+            return false;
+        }
+        REQUIRE(verifier, type_is_valid(module, instruction->type), "M10",
+                "the type of v%u names no box", value);
+        REQUIRE(verifier, span_is_inside(module->compilation, instruction->span), "M12",
                 "line %u is not inside the source", instruction->span.line);
         REQUIRE(verifier,
-                instruction->opcode != MIR_BOX_CALL || verifier->imported ||
-                    mir_is_barrier_of(previous, instruction) ||
+                instruction->opcode != MIR_BOX_CALL || !mir_is_store(instruction) ||
+                    verifier->imported || mir_is_barrier_of(previous, instruction) ||
                     !mir_needs_barrier(function, instruction),
                 "M11", "a store has no Barrier");
+        scopes[value] = (Scope){scope.first, mir_gives_value(instruction) ? scope.count : 0};
         previous = instruction;
     }
-    return instructions.count == 0 || verify_exits(verifier, instructions.count);
+    return verify_exits(verifier, scope.first);
+}
+
+static bool verify_reachable_blocks(Verifier *verifier) {
+    const MirFlow *flow = verifier->flow;
+    for (uint32_t index = 0; index < flow->count; index++) {
+        MirBlockId block = flow->preorder[index];
+        if (!verify_instructions(verifier, block,
+                                 (Scope){index + 1, flow->dominated_count[block]})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void set_scopes(Verifier *verifier, MirBlockId block, Scope scope) {
+    const MirFunction *function = verifier->function;
+    IdList instructions = mir_block(function, block)->instructions;
+    for (uint32_t index = 0; index < instructions.count; index++) {
+        MirValueId value = instructions.items[index];
+        if (value < function->instructions.count &&
+            mir_instruction(function, value)->block == block &&
+            mir_gives_value(mir_instruction(function, value))) {
+            verifier->scopes[value] = scope;
+        }
+    }
+}
+
+/* No path leads to these, so they may use the values of any other block. */
+static bool verify_unreachable_blocks(Verifier *verifier) {
+    const Scope everywhere = {1, 1};
+    const MirFunction *function = verifier->function;
+    for (MirBlockId block = 0; block < function->blocks.count; block++) {
+        set_scopes(verifier, block, everywhere);
+    }
+    for (MirBlockId block = 0; block < function->blocks.count; block++) {
+        if (!mir_is_reachable(verifier->flow, block) &&
+            mir_block(function, block)->instructions.count > 0) {
+            set_scopes(verifier, block, (Scope){0});
+            if (!verify_instructions(verifier, block, everywhere)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 /* The usual case, and a quick one to see. */
 static bool back_edges_lead_to_safepoints(const Verifier *verifier) {
-    for (uint32_t index = 0; index < verifier->flow.count; index++) {
-        const MirBlock *block = mir_block(verifier->function, verifier->flow.order[index]);
+    for (uint32_t index = 0; index < verifier->flow->count; index++) {
+        const MirBlock *block = mir_block(verifier->function, verifier->flow->order[index]);
         for (uint32_t edge = 0; edge < block->successor_count; edge++) {
             MirBlockId next = block->successors[edge];
-            if (verifier->flow.position[next] <= index && !verifier->facts[next].has_safepoint) {
+            if (verifier->flow->position[next] <= index && !verifier->facts[next].has_safepoint) {
                 return false;
             }
         }
@@ -304,7 +375,7 @@ static bool back_edges_lead_to_safepoints(const Verifier *verifier) {
 
 /* Peels off the blocks that no cycle without a Safepoint leads to. Any that remain are a fault. */
 static bool verify_safepoints(Verifier *verifier, Arena *arena) {
-    const MirFlow *flow = &verifier->flow;
+    const MirFlow *flow = verifier->flow;
     verifier->block = 0;
     verifier->instruction = NULL;
     REQUIRE(verifier, verifier->facts[0].has_safepoint, "M11", "the entry has no Safepoint");
@@ -353,12 +424,12 @@ static inline bool each_block(Verifier *verifier, bool (*verify)(Verifier *)) {
 }
 
 static bool verify_function(Verifier *verifier, Arena *arena) {
-    const MirFunction *function = verifier->function;
+    MirFunction *function = verifier->function;
     REQUIRE(verifier, function->blocks.count > 0 && mir_block(function, 0)->instructions.count > 0,
             "M3", "the function has no entry");
-    verifier->definitions = ARENA_ARRAY(arena, Definition, function->instructions.count);
+    verifier->scopes = ARENA_ARRAY(arena, Scope, function->instructions.count);
     verifier->facts = ARENA_ARRAY(arena, BlockFacts, function->blocks.count);
-    if (!each_block(verifier, verify_block_shape) || !each_block(verifier, verify_edges) ||
+    if (!each_block(verifier, verify_block_ends) || !each_block(verifier, verify_edges) ||
         !each_block(verifier, verify_predecessors)) {
         return false;
     }
@@ -366,8 +437,9 @@ static bool verify_function(Verifier *verifier, Arena *arena) {
     REQUIRE(verifier, verifier->facts[0].phi_count == function->parameter_count, "M4",
             "the entry has %u Phis for %u parameters", verifier->facts[0].phi_count,
             function->parameter_count);
-    verifier->flow = mir_flow(arena, function);
-    return each_block(verifier, verify_instructions) &&
+    verifier->flow = mir_current_flow(verifier->module, function);
+    return verify_reachable_blocks(verifier) &&
+           (verifier->flow->count == verifier->block_count || verify_unreachable_blocks(verifier)) &&
            (verifier->imported || verify_safepoints(verifier, arena));
 }
 

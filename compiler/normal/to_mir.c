@@ -170,6 +170,8 @@ static void build_family(MirModule *mir, MirFunctionId id, const JpFamily *famil
         .states = ARENA_ARRAY(scratch, FunctionState, family->function_count),
         .bound = ARENA_ARRAY(scratch, uint32_t, family->value_count),
     };
+    mir_expect_size(&route.builder, family->value_count * 5 / 4 + family->function_count + 2,
+                    family->function_count);
     uint32_t field_count = 0;
     for (JpFunctionId function = JP_ENTRY; function < family->function_count; function++) {
         route.states[function].first_field = field_count;

@@ -19,7 +19,7 @@
 typedef enum { VALUE_KINDS(AS_ENUMERATOR) KIND_COUNT } ValueKind;
 #undef AS_ENUMERATOR
 
-typedef uint16_t KindSet;
+typedef uint32_t KindSet; /* wide, so that a struct of one and an id is built in a register */
 
 #define AS_SET(name, text) KINDS_##name = 1 << KIND_##name,
 enum {

@@ -9,9 +9,11 @@ typedef struct {
     uint32_t id; /* dense, in order of first use */
 } Symbol;
 
+typedef struct SymbolSlot SymbolSlot;
+
 /* A zeroed table is empty. */
 typedef struct {
-    const Symbol **slots;
+    SymbolSlot *slots;
     uint32_t capacity;
     uint32_t count;
 } SymbolTable;

@@ -28,7 +28,8 @@ static inline Text text_slice(Text text, size_t start, size_t end) {
     return start < end ? (Text){text.bytes + start, end - start} : TEXT("");
 }
 
-static inline bool text_equals(Text left, Text right) {
+/* Always inlined, so that comparing with a literal takes no call. */
+__attribute__((always_inline)) static inline bool text_equals(Text left, Text right) {
     return left.length == right.length &&
            (left.length == 0 || memcmp(left.bytes, right.bytes, left.length) == 0);
 }

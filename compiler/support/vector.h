@@ -18,6 +18,19 @@ typedef VECTOR(uint32_t) IdList;
 /* The id of nothing, for every kind of id. */
 #define NO_ID UINT32_MAX
 
+static inline uint32_t *copy_ids(Arena *arena, const uint32_t *ids, uint32_t count) {
+    uint32_t *copy = arena_take(arena, count * sizeof *copy);
+    if (count > 2) {
+        return memcpy(copy, ids, count * sizeof *copy);
+    }
+    /* The usual case is too short to be worth a call. */
+    if (count > 0) {
+        copy[0] = ids[0];
+        copy[count - 1] = ids[count - 1];
+    }
+    return copy;
+}
+
 __attribute__((returns_nonnull)) void *vector_grow(Arena *arena, const void *items, uint32_t count,
                                                    uint32_t *capacity, uint32_t wanted,
                                                    size_t item_size);

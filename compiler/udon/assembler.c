@@ -35,17 +35,20 @@ bool udon_report(Compilation *compilation, const UdonProgram *program, Diagnosti
     return report_error(compilation, kind, (Span){line, 0, program->file}, "%s", message.bytes);
 }
 
-static bool expect(UdonScanner *scanner, char character) {
-    return udon_accept(scanner, character) ||
-           udon_scan_expected(scanner, (char[]){'`', character, '`', '\0'});
+__attribute__((cold)) static bool report_missing(UdonScanner *scanner, char character) {
+    return udon_scan_expected(scanner, (char[]){'`', character, '`', '\0'});
 }
 
-static bool expect_name(UdonScanner *scanner, const char *what, Text *name) {
+static inline bool expect(UdonScanner *scanner, char character) {
+    return udon_accept(scanner, character) || report_missing(scanner, character);
+}
+
+static inline bool expect_name(UdonScanner *scanner, const char *what, Text *name) {
     *name = udon_scan_name(scanner);
     return name->length || udon_scan_expected(scanner, what);
 }
 
-static bool accept_directive(UdonScanner *scanner, Text directive) {
+static inline bool accept_directive(UdonScanner *scanner, Text directive) {
     bool found = udon_peek(scanner) == '.' &&
                  strncmp(scanner->next, directive.bytes, directive.length) == 0 &&
                  !udon_character_is(scanner->next[directive.length], UDON_NAME_PART);

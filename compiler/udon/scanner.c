@@ -16,6 +16,19 @@ __extension__ const uint8_t udon_character_classes[256] = {
     ['['] = UDON_NAME_PART,         [']'] = UDON_NAME_PART,
 };
 
+char udon_peek_further(UdonScanner *scanner) {
+    for (const char *at = scanner->next;; at++) {
+        if (*at == '\n') {
+            scanner->line++;
+        } else if (*at == '#') {
+            at += strcspn(at, "\n") - 1;
+        } else if (*at != ' ' && *at != '\t' && *at != '\r') {
+            scanner->next = at;
+            return *at;
+        }
+    }
+}
+
 bool udon_scan_error(UdonScanner *scanner, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -176,16 +189,14 @@ static bool scan_real(UdonScanner *scanner, double *real) {
 
 /* The value that `null` gives a variable of this type. */
 static UdonConstant default_of(Text type) {
-#define AS_TEXT(name, manifest_name, udon_name) {udon_name, sizeof(udon_name) - 1},
-    static const Text names[] = {UDON_CONSTANT_TYPES(AS_TEXT)};
+#define AS_TEST(name, manifest_name, udon_name) \
+    if (UDON_CONSTANT_##name <= UDON_CONSTANT_F64 && text_equals(type, TEXT(udon_name))) { \
+        return (UdonConstant){UDON_CONSTANT_##name}; \
+    }
     if (text_is(type, "SystemObject") || text_is(type, "SystemString")) {
         return (UdonConstant){UDON_CONSTANT_NULL};
     }
-    for (UdonConstantType index = 0; index <= UDON_CONSTANT_F64; index++) {
-        if (text_equals(type, names[index])) {
-            return (UdonConstant){index};
-        }
-    }
+    UDON_CONSTANT_TYPES(AS_TEST)
     return (UdonConstant){UDON_CONSTANT_NULL, .text = type};
 }
 

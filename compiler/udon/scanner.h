@@ -18,18 +18,17 @@ static inline bool udon_character_is(char character, unsigned class) {
     return udon_character_classes[(uint8_t)character] & class;
 }
 
+char udon_peek_further(UdonScanner *scanner);
+
 /* Skips blanks and comments, and returns the character that follows. */
 static inline char udon_peek(UdonScanner *scanner) {
-    for (const char *at = scanner->next;; at++) {
-        if (*at == '\n') {
-            scanner->line++;
-        } else if (*at == '#') {
-            at += strcspn(at, "\n") - 1;
-        } else if (*at != ' ' && *at != '\t' && *at != '\r') {
-            scanner->next = at;
-            return *at;
-        }
-    }
+    /* There is usually one blank or none, and skipping it takes no branch. */
+    const char *at = scanner->next;
+    bool ends_line = *at == '\n';
+    at += ends_line | (*at == ' ');
+    scanner->line += ends_line;
+    scanner->next = at;
+    return *at > '#' ? *at : udon_peek_further(scanner);
 }
 
 static inline bool udon_accept(UdonScanner *scanner, char character) {

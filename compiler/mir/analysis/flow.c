@@ -2,6 +2,14 @@
  * enough, and with those that source programs make, the second only confirms the first. */
 #include "compiler/mir/analysis/flow.h"
 
+#include "compiler/support/id_map.h"
+
+struct MirKeptFlow {
+    MirFlow flow;
+    uint32_t block_count;
+    uint64_t successors[]; /* of the blocks in `flow.order` */
+};
+
 /* A depth-first search, which borrows two tables that are filled later. */
 static void order_blocks(MirFlow *flow, const MirFunction *function) {
     MirBlockId *path = flow->preorder;
@@ -114,6 +122,38 @@ MirFlow mir_flow(Arena *arena, const MirFunction *function) {
     find_dominators(&flow, function);
     number_tree(&flow);
     return flow;
+}
+
+static inline uint64_t successors_of(const MirFunction *function, MirBlockId id) {
+    const MirBlock *block = mir_block(function, id);
+    return id_pair(block->successors[0] | -(uint32_t)(block->successor_count < 1),
+                   block->successors[1] | -(uint32_t)(block->successor_count < 2));
+}
+
+static bool is_current(const MirKeptFlow *kept, const MirFunction *function) {
+    if (!kept || kept->block_count != function->blocks.count) {
+        return false;
+    }
+    uint64_t difference = 0;
+    for (uint32_t index = 0; index < kept->flow.count; index++) {
+        difference |= kept->successors[index] ^ successors_of(function, kept->flow.order[index]);
+    }
+    return difference == 0;
+}
+
+const MirFlow *mir_current_flow(const MirModule *module, MirFunction *function) {
+    if (!is_current(function->kept_flow, function)) {
+        Arena *arena = &module->compilation->arena;
+        MirFlow flow = mir_flow(arena, function);
+        MirKeptFlow *kept = arena_take(arena, sizeof *kept + flow.count * sizeof *kept->successors);
+        kept->flow = flow;
+        kept->block_count = function->blocks.count;
+        for (uint32_t index = 0; index < flow.count; index++) {
+            kept->successors[index] = successors_of(function, flow.order[index]);
+        }
+        function->kept_flow = kept;
+    }
+    return &function->kept_flow->flow;
 }
 
 bool mir_starts_cycle(const MirFlow *flow, const MirFunction *function, MirBlockId block) {

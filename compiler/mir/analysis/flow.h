@@ -17,6 +17,10 @@ typedef struct {
 
 MirFlow mir_flow(Arena *arena, const MirFunction *function);
 
+/* The same, kept with the function. It is found again only if an edge differs from those that it
+ * was found for: they are compared on each call, so no pass has to say what it changed. */
+const MirFlow *mir_current_flow(const MirModule *module, MirFunction *function);
+
 static inline bool mir_is_reachable(const MirFlow *flow, MirBlockId block) {
     return flow->position[block] != NO_ID;
 }

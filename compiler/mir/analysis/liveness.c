@@ -15,26 +15,36 @@ uint32_t *mir_use_counts(Arena *arena, const MirFunction *function, const MirFlo
     return counts;
 }
 
-IdList *mir_users(Arena *arena, const MirFunction *function, const MirFlow *flow) {
-    const uint32_t *counts = mir_use_counts(arena, function, flow);
-    IdList *users = arena_take(arena, function->instructions.count * sizeof *users);
-    for (MirValueId value = 0; value < function->instructions.count; value++) {
-        users[value] =
-            (IdList){arena_take(arena, counts[value] * sizeof(MirValueId)), 0, counts[value]};
-    }
+typedef struct DistantUse {
+    MirBlockId block;
+    const struct DistantUse *next;
+} DistantUse;
+
+/* By value: a list of the blocks, other than its own, that use it. Most values have none. */
+static const DistantUse **find_distant_uses(Arena *arena, const MirFunction *function,
+                                            const MirFlow *flow) {
+    const DistantUse **uses = ARENA_ARRAY(arena, const DistantUse *, function->instructions.count);
     for (uint32_t position = 0; position < flow->count; position++) {
-        IdList instructions = mir_block(function, flow->order[position])->instructions;
-        for (uint32_t index = 0; index < instructions.count; index++) {
-            MIR_FOR_EACH_USE(use, mir_instruction(function, instructions.items[index])) {
-                users[*use].items[users[*use].count++] = instructions.items[index];
+        MirBlockId block = flow->order[position];
+        IdList instructions = mir_block(function, block)->instructions;
+        /* The entry has no block above it. */
+        for (uint32_t index = 0; block != 0 && index < instructions.count; index++) {
+            const MirInstruction *instruction =
+                mir_instruction(function, instructions.items[index]);
+            MIR_FOR_EACH_USE(use, instruction) {
+                if (mir_instruction(function, *use)->block != block) {
+                    DistantUse *added = arena_take(arena, sizeof *added);
+                    *added = (DistantUse){block, uses[*use]};
+                    uses[*use] = added;
+                }
             }
         }
     }
-    return users;
+    return uses;
 }
 
 /* Values are traced in ascending order, so a repeat can only be the last item. */
-static bool add_once(Arena *arena, IdList *live, MirValueId value) {
+static inline bool add_once(Arena *arena, IdList *live, MirValueId value) {
     if (live->count > 0 && VECTOR_LAST(live) == value) {
         return false;
     }
@@ -46,15 +56,14 @@ MirLiveness mir_liveness(Arena *arena, const MirFunction *function, const MirFlo
                          const bool *ignored) {
     MirLiveness liveness = {ARENA_ARRAY(arena, IdList, function->blocks.count),
                             ARENA_ARRAY(arena, IdList, function->blocks.count)};
-    const IdList *users = mir_users(arena, function, flow);
+    const DistantUse **uses = find_distant_uses(arena, function, flow);
     IdList pending = {0};
     for (MirValueId value = 0; value < function->instructions.count; value++) {
-        if (ignored && ignored[value]) {
+        if (!uses[value] || (ignored && ignored[value])) {
             continue;
         }
-        for (uint32_t index = 0; index < users[value].count; index++) {
-            VECTOR_PUSH(arena, &pending,
-                        mir_instruction(function, users[value].items[index])->block);
+        for (const DistantUse *use = uses[value]; use; use = use->next) {
+            VECTOR_PUSH(arena, &pending, use->block);
         }
         MirBlockId home = mir_instruction(function, value)->block;
         while (pending.count > 0) {

@@ -7,9 +7,6 @@
 /* By value. */
 uint32_t *mir_use_counts(Arena *arena, const MirFunction *function, const MirFlow *flow);
 
-/* By value: the instructions that use it, once for each use, in reverse postorder. */
-IdList *mir_users(Arena *arena, const MirFunction *function, const MirFlow *flow);
-
 /* By block; each list ascends. */
 typedef struct {
     IdList *live_in;  /* never a Phi of the block itself */

@@ -6,15 +6,6 @@
  * swept once more for each call in it. */
 enum { MOST_NESTING = 64, WORK_PER_INSTRUCTION = 100, LEAST_WORK = 100000 };
 
-MirInferred solver_operand(const Activation *activation, MirValueId value) {
-    MirInferred operand = activation->values[value];
-    operand.type = mir_type_meet(operand.type, activation->proved[value]);
-    if (!(operand.type.kinds & (KINDS_ARRAY | KINDS_MAP | KINDS_FUTURE))) {
-        operand.contents = 0;
-    }
-    return operand;
-}
-
 void solver_narrow(Solver *solver, Activation *activation, MirValueId value, MirType type) {
     MirType before = activation->proved[value];
     if (!mir_type_within(mir_type_meet(activation->values[value].type, before), type)) {
@@ -139,11 +130,11 @@ static Activation *activate(Solver *solver, MirFunctionId id) {
     if (activation->function) {
         return activation;
     }
-    const MirFunction *function = solver->module->functions.items[id];
+    MirFunction *function = solver->module->functions.items[id];
     uint32_t count = function->instructions.count;
     *activation = (Activation){.id = id,
                                .function = function,
-                               .flow = mir_flow(solver->arena, function),
+                               .flow = *mir_current_flow(solver->module, function),
                                .values = arena_take(solver->arena, count * sizeof(MirInferred)),
                                .proved = arena_take(solver->arena, count * sizeof(MirType)),
                                .reached = ARENA_ARRAY(solver->arena, bool, function->blocks.count),

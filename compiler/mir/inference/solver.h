@@ -53,6 +53,12 @@ static inline MirInferred inferred_of(KindSet kinds) {
     return (MirInferred){.type = mir_type_of(kinds)};
 }
 
+static inline MirInferred solver_operand(const Activation *activation, MirValueId value) {
+    MirType type = mir_type_meet(activation->values[value].type, activation->proved[value]);
+    bool has_contents = type.kinds & (KINDS_ARRAY | KINDS_MAP | KINDS_FUTURE);
+    return (MirInferred){type, has_contents ? activation->values[value].contents : 0};
+}
+
 /* cells.c */
 void solver_mark_stale(Solver *solver, MirFunctionId function);
 CellId solver_new_cell(Solver *solver);
@@ -66,7 +72,6 @@ MirInferred solver_read_field(Solver *solver, const Activation *reader, MirBoxId
 void solver_write_field(Solver *solver, MirBoxId box, const Symbol *name, MirInferred value);
 
 /* solver.c */
-MirInferred solver_operand(const Activation *activation, MirValueId value);
 void solver_narrow(Solver *solver, Activation *activation, MirValueId value, MirType type);
 /* The result of calling `callee` with the operands of `call`, the first replaced by `first`. */
 MirInferred solver_call(Solver *solver, const Activation *caller, const MirInstruction *call,

@@ -35,30 +35,35 @@ static unsigned variant(const MirInstruction *instruction) {
     return instruction->opcode == MIR_CONST ? instruction->constant.kind : instruction->operation;
 }
 
-/* A field store stands for the load that would give its value back. */
-static MirInstruction as_load(const MirInstruction *instruction) {
-    MirInstruction load = *instruction;
-    if (mir_is_box_call(instruction, SELECTOR_SET_FIELD)) {
-        load.operation = SELECTOR_GET_FIELD;
-        load.operand_count = 1;
-    }
-    return load;
+/* What an instruction computes. A field store stands for the load that would give its value back.
+ */
+typedef struct {
+    uint64_t operation;
+    uint64_t payload;
+    const MirValueId *operands;
+    uint32_t operand_count;
+} Computation;
+
+static inline Computation computation_of(const MirInstruction *instruction) {
+    bool stores = mir_is_box_call(instruction, SELECTOR_SET_FIELD);
+    return (Computation){
+        id_pair(instruction->opcode, stores ? SELECTOR_GET_FIELD : variant(instruction)),
+        payload(instruction), instruction->operands, stores ? 1 : instruction->operand_count};
 }
 
-static uint64_t hash_instruction(const MirInstruction *instruction) {
+static uint64_t hash_computation(Computation computation) {
     const uint64_t multiplier = 0x9E3779B97F4A7C15U;
-    uint64_t hash =
-        id_pair(instruction->opcode, variant(instruction)) * multiplier + payload(instruction);
-    for (uint32_t index = 0; index < instruction->operand_count; index++) {
-        hash = hash * multiplier + instruction->operands[index];
+    uint64_t hash = computation.operation * multiplier + computation.payload;
+    for (uint32_t index = 0; index < computation.operand_count; index++) {
+        hash = hash * multiplier + computation.operands[index];
     }
     return hash;
 }
 
-static bool are_equal(const MirInstruction *left, const MirInstruction *right) {
-    return left->opcode == right->opcode && variant(left) == variant(right) &&
-           payload(left) == payload(right) && left->operand_count == right->operand_count &&
-           memcmp(left->operands, right->operands, left->operand_count * sizeof(MirValueId)) == 0;
+static inline bool are_equal(Computation left, Computation right) {
+    return left.operation == right.operation && left.payload == right.payload &&
+           left.operand_count == right.operand_count &&
+           memcmp(left.operands, right.operands, left.operand_count * sizeof(MirValueId)) == 0;
 }
 
 static void note_write(Numbering *numbering, MirPlaces places) {
@@ -84,9 +89,8 @@ static bool reuse(Numbering *numbering, MirValueId value, MirValueId earlier, un
     MirFunction *function = numbering->pass->function;
     const MirInstruction *instruction = mir_instruction(function, value);
     const MirInstruction *source = mir_instruction(function, earlier);
-    MirInstruction load = as_load(source);
-    MirValueId result = load.operation == source->operation ? earlier : source->operands[1];
-    if (!are_equal(instruction, &load) ||
+    MirValueId result = mir_is_box_call(source, SELECTOR_SET_FIELD) ? source->operands[1] : earlier;
+    if (!are_equal(computation_of(instruction), computation_of(source)) ||
         !mir_dominates(&numbering->pass->flow, source->block, instruction->block) ||
         !mir_may_replace(function, value, result) ||
         ((effects & EFFECT_READS) &&
@@ -114,8 +118,7 @@ static void visit(Numbering *numbering, MirValueId value) {
     if (!repeatable && !mir_is_box_call(instruction, SELECTOR_SET_FIELD)) {
         return;
     }
-    MirInstruction load = as_load(instruction);
-    uint64_t hash = hash_instruction(&load);
+    uint64_t hash = hash_computation(computation_of(instruction));
     MirValueId earlier = repeatable ? id_map_get(&numbering->latest, hash) : NO_ID;
     if (earlier == NO_ID || !reuse(numbering, value, earlier, effects)) {
         id_map_set(numbering->pass->scratch, &numbering->latest, hash, value);

@@ -62,30 +62,12 @@ static void skip_space(Lexer *lexer) {
     }
 }
 
-static int compare_word(Text word, const char *keyword) {
-    for (size_t at = 0; at < word.length; at++) {
-        if (word.bytes[at] != keyword[at]) {
-            return word.bytes[at] - keyword[at];
-        }
-    }
-    return -keyword[word.length];
-}
-
 static TokenKind word_kind(Text word) {
-    int low = TOKEN_AND;
-    int high = TOKEN_WHILE;
-    while (low <= high) {
-        int middle = (low + high) / 2;
-        int order = compare_word(word, spellings[middle]);
-        if (order == 0) {
-            return (TokenKind)middle;
-        }
-        if (order < 0) {
-            high = middle - 1;
-        } else {
-            low = middle + 1;
-        }
+#define AS_TEST(name, spelling) \
+    if (text_equals(word, TEXT(spelling))) { \
+        return TOKEN_##name; \
     }
+    KEYWORDS(AS_TEST)
     return TOKEN_NAME;
 }
 

@@ -3,7 +3,6 @@
 
 #include "compiler/support/compilation.h"
 
-/* In alphabetical order, for binary search. */
 #define KEYWORDS(X)                                                                                \
     X(AND, "and")                                                                                  \
     X(AWAIT, "await")                                                                              \

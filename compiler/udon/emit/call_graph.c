@@ -35,7 +35,6 @@ static void add_method_names(Arena *arena, CallGraph *graph, const MirModule *mo
 /* Returns the most that one activation of the function adds to the depth. */
 static uint32_t add_calls(Arena *arena, CallGraph *graph, const MirFunction *function,
                           CallNode *node) {
-    node->flow = mir_flow(arena, function);
     node->loops = mir_loops(arena, function, &node->flow);
     uint32_t most_inlined = 0;
     for (uint32_t position = 0; position < node->flow.count; position++) {
@@ -111,6 +110,7 @@ CallGraph call_graph_build(Arena *arena, const MirModule *module) {
     add_method_names(arena, &graph, module);
     uint64_t depth_without_recursion = 0;
     for (MirFunctionId id = 0; id < module->functions.count; id++) {
+        graph.nodes.items[id].flow = *mir_current_flow(module, module->functions.items[id]);
         depth_without_recursion +=
             add_calls(arena, &graph, module->functions.items[id], &graph.nodes.items[id]);
     }

@@ -17,14 +17,16 @@ static void copy_boxes(Bytecode *bytecode, const MirModule *module) {
     }
 }
 
-static void compile_function(Bytecode *bytecode, const MirFunction *source, Function *function) {
+static void compile_function(Bytecode *bytecode, const MirModule *module, MirFunctionId id) {
+    MirFunction *source = module->functions.items[id];
+    Function *function = &bytecode->functions[id];
     Arena *scratch = &bytecode->compilation->scratch;
     ArenaMark mark = arena_mark(scratch);
     Compiler compiler = {.bytecode = bytecode,
                          .arena = &bytecode->compilation->arena,
                          .scratch = scratch,
                          .function = source,
-                         .flow = mir_flow(scratch, source),
+                         .flow = *mir_current_flow(module, source),
                          .constant_indexes = new_id_table(scratch, source->instructions.count)};
     compiler.loops = mir_loops(scratch, source, &compiler.flow);
     compiler.use_counts = mir_use_counts(scratch, source, &compiler.flow);
@@ -68,7 +70,7 @@ Bytecode *bytecode_compile(const MirModule *module) {
     VECTOR_RESERVE(arena, &bytecode->code, expected_count);
     VECTOR_RESERVE(arena, &bytecode->sites, expected_count);
     for (MirFunctionId id = 0; id < module->functions.count; id++) {
-        compile_function(bytecode, module->functions.items[id], &bytecode->functions[id]);
+        compile_function(bytecode, module, id);
     }
     for (MirFunctionId id = 0; id < module->functions.count; id++) {
         bytecode->functions[id].entry = bytecode->code.items + bytecode->functions[id].first;

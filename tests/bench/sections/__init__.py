@@ -1,0 +1,1 @@
+"""Each module is one section of the benchmark, with a function `measure`."""
