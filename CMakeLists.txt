@@ -34,6 +34,7 @@ target_link_options(hakodiff PRIVATE -static-libstdc++ -static-libgcc -Wl,--excl
 set_target_properties(hakodiff PROPERTIES ENABLE_EXPORTS ON)
 
 include(cmake/Install.cmake)
+include(cmake/Engines.cmake)
 
 if(HAKODIFF_TESTS)
   enable_testing()

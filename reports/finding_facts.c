@@ -28,9 +28,11 @@ Text finding_file_name(Arena *arena, const Finding *finding) {
 }
 
 Text finding_command(Arena *arena, const Finding *finding, const char *folder) {
-    return text_format(arena, "hakodiff check %s%s%s%.*s --no-db", folder,
-                       finding_file_name(arena, finding).bytes, finding->options.length ? " " : "",
-                       TEXT_ARGUMENTS(finding->options));
+    bool needs_engine = text_contains(finding->options, TEXT("--engine ")) &&
+                        !text_contains(finding->options, TEXT("--lanes "));
+    return text_format(arena, "hakodiff %s %s%s%s%.*s --no-db", needs_engine ? "fuzz" : "check",
+                       folder, finding_file_name(arena, finding).bytes,
+                       finding->options.length ? " " : "", TEXT_ARGUMENTS(finding->options));
 }
 
 static Text moment_describe(Arena *arena, Moment moment, Text commit) {

@@ -3,6 +3,7 @@
 #include "cli/campaign_options.h"
 #include "cli/checking.h"
 #include "cli/database.h"
+#include "cli/engine_options.h"
 #include "cli/settings.h"
 #include "compiler/support/json.h"
 #include "reports/text/markup.h"
@@ -68,7 +69,7 @@ static void summarise_as_json(const Checking *checking, Buffer *out) {
                   {"compile_errors", tally->endings[ENDING_COMPILE_ERROR]},
                   {"inconclusive", tally->verdicts[VERDICT_INCONCLUSIVE]},
                   {"skipped", tally->skipped},
-                  {"next_index", batch->next_index},
+                  {"next_index", checking->work.engine_campaign ? 0 : batch->next_index},
                   {"findings", count_findings(batch)}};
     for (size_t index = 0; index < sizeof counts / sizeof *counts; index++) {
         json_object_set_new(summary, counts[index].key,
@@ -77,11 +78,7 @@ static void summarise_as_json(const Checking *checking, Buffer *out) {
     buffer_append_json(out, summary, JSON_COMPACT | JSON_REAL_PRECISION(6));
 }
 
-static void summarise(const Checking *checking, Buffer *out) {
-    const Batch *batch = &checking->batch;
-    const Tally *tally = &batch->tally;
-    append_verdict_counts(out, tally);
-    buffer_format(out, " (%.1f s, seed %ju)\n", batch->seconds, (uintmax_t)checking->run.seed);
+static void summarise_endings(const Tally *tally, Buffer *out) {
     buffer_format(out,
                   "%.1f%% ended normally, %.1f%% in a run-time error, %.1f%% in an injected "
                   "compile error; %.2f%% inconclusive\n",
@@ -89,6 +86,17 @@ static void summarise(const Checking *checking, Buffer *out) {
                   percent(tally->endings[ENDING_ERROR], tally->programs),
                   percent(tally->endings[ENDING_COMPILE_ERROR], tally->programs),
                   percent(tally->verdicts[VERDICT_INCONCLUSIVE], tally->programs));
+}
+
+static void summarise(const Checking *checking, Buffer *out) {
+    const Batch *batch = &checking->batch;
+    const Tally *tally = &batch->tally;
+    append_verdict_counts(out, tally);
+    buffer_format(out, " (%.1f s, seed %ju)\n", batch->seconds, (uintmax_t)checking->run.seed);
+    /* Most of what an engine makes of a text does not compile, so the shares would mislead. */
+    if (!checking->work.engine_campaign) {
+        summarise_endings(tally, out);
+    }
     if (tally->skipped) {
         buffer_format(out, "steering skipped %s like a known finding\n",
                       as_count(out->arena, tally->skipped, "program"));
@@ -103,7 +111,20 @@ static void summarise(const Checking *checking, Buffer *out) {
     }
 }
 
-static int run_campaign(Checking *checking, Campaign *campaign) {
+static void announce(const Checking *checking, const Campaign *campaign,
+                     const EngineCampaign *guided) {
+    const char *ending =
+        campaign->seconds > 0 || campaign->end != UNLIMITED ? "" : "; Ctrl-C ends the campaign";
+    if (!guided->engine) {
+        fprintf(stderr, "seed %ju, from program %ju%s\n", (uintmax_t)campaign->seed,
+                (uintmax_t)campaign->first, ending);
+    } else if (checking->work.files.count == 0) {
+        fprintf(stderr, "seed %ju, %s, with the inputs in %s%s\n", (uintmax_t)campaign->seed,
+                checking->run.campaign.bytes, guided->corpus.bytes, ending);
+    }
+}
+
+static int run_campaign(Checking *checking, Campaign *campaign, EngineCampaign *guided) {
     const Invocation *invocation = checking->invocation;
     checking->work.campaign = campaign;
     checking->batch.listener.finding_seen = show_finding;
@@ -112,17 +133,19 @@ static int run_campaign(Checking *checking, Campaign *campaign) {
     checking->run.shard = campaign->shard;
     checking->run.shard_count = campaign->shard_count;
     int status = checking_open(checking);
-    if (status == EXIT_CLEAN && option_given(invocation, "resume")) {
+    if (status == EXIT_CLEAN && guided->engine) {
+        status = start_engine_campaign(checking, campaign, guided);
+    } else if (status == EXIT_CLEAN && option_given(invocation, "resume")) {
         status = resume(checking, campaign);
     }
     if (status != EXIT_CLEAN) {
         return status;
     }
-    fprintf(stderr, "seed %ju, from program %ju%s\n", (uintmax_t)campaign->seed,
-            (uintmax_t)campaign->first,
-            campaign->seconds > 0 || campaign->end != UNLIMITED ? ""
-                                                                : "; Ctrl-C ends the campaign");
+    announce(checking, campaign, guided);
     status = checking_run(checking);
+    if (guided->engine && engine_campaign_failure(guided).length) {
+        status = complain(EXIT_HARNESS_FAILED, "%s", engine_campaign_failure(guided).bytes);
+    }
     bool externals_ran = show_refusals(checking);
     Buffer summary = {.arena = invocation->arena};
     (checking->json ? summarise_as_json : summarise)(checking, &summary);
@@ -135,19 +158,35 @@ static int run_campaign(Checking *checking, Campaign *campaign) {
                                             : EXIT_BAD_INPUT;
 }
 
+static int read_options(Checking *checking, Compilation *inputs, Campaign *campaign,
+                        EngineCampaign *guided) {
+    const Invocation *invocation = checking->invocation;
+    if (!option_seconds(invocation, "time", &campaign->seconds) ||
+        !read_campaign_range(invocation, campaign)) {
+        return EXIT_BAD_INPUT;
+    }
+    if (checking->work.settings.lanes == LANE_BIT(LANE_REF)) {
+        return complain(EXIT_BAD_INPUT, "there is nothing to compare with: add a lane");
+    }
+    int status = read_engine_campaign(checking, guided);
+    if (status || guided->engine) {
+        return status;
+    }
+    return read_campaign(invocation, inputs, campaign) &&
+                   read_entry_campaign(invocation, inputs, campaign)
+               ? EXIT_CLEAN
+               : EXIT_BAD_INPUT;
+}
+
 static int fuzz(const Invocation *invocation) {
     Checking checking;
     Compilation inputs = {0};
     Campaign campaign = {.seed = arc4random(), .end = UNLIMITED};
+    EngineCampaign guided = {0};
     int status = checking_prepare(&checking, invocation);
-    if (status || !option_seconds(invocation, "time", &campaign.seconds) ||
-        !read_campaign(invocation, &inputs, &campaign) ||
-        !read_entry_campaign(invocation, &inputs, &campaign)) {
-        status = EXIT_BAD_INPUT;
-    } else if (checking.work.settings.lanes == LANE_BIT(LANE_REF)) {
-        status = complain(EXIT_BAD_INPUT, "there is nothing to compare with: add a lane");
-    } else {
-        status = run_campaign(&checking, &campaign);
+    status = status ? status : read_options(&checking, &inputs, &campaign, &guided);
+    if (status == EXIT_CLEAN) {
+        status = run_campaign(&checking, &campaign, &guided);
     }
     checking_close(&checking);
     compilation_destroy(&inputs);
@@ -167,8 +206,9 @@ const Command fuzz_command = {
     .summary = "generate programs, and shrink, blame and record those that diverge",
     .examples = "hakodiff fuzz --time 8h --corpus corpus\n"
                 "hakodiff fuzz --seed 7 --count 1M --shard 3/16 --db shard-3.db\n"
-                "hakodiff fuzz --time 1m --entry Main._atoi parser.hako\n",
-    .options = {fuzz_options, campaign_options, lane_options, compile_options, database_options,
-                run_record_options, json_options},
+                "hakodiff fuzz --time 1m --entry Main._atoi parser.hako\n"
+                "hakodiff fuzz --time 1h --engine afl --target source,mir\n",
+    .options = {fuzz_options, campaign_options, engine_options, lane_options, compile_options,
+                database_options, run_record_options, json_options},
     .run = fuzz,
 };
