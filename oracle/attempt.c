@@ -97,7 +97,7 @@ static AttemptResult attempt_external(Checker *checker, Arena *arena, const Atte
     const External *external = attempt->lane->external;
     Outcome outcome =
         ready ? external->run(external, &run)
-              : (Outcome){.ending = ENDING_REFUSED, .status = STATUS_BROKEN, .message = error};
+              : external_outcome(arena, &(ProcessResult){PROCESS_NOT_STARTED, .errors = error});
     if (opened) {
         scratch_close(&scratch);
     }

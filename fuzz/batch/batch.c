@@ -168,6 +168,11 @@ static void receive(void *context, json_t *message) {
     const Work *work = supervisor->batch->work;
     arena_reset(&supervisor->scratch);
     Report report = report_from_json(&supervisor->scratch, message);
+    if (report.failure.length) {
+        supervisor->batch->failure = text_copy(supervisor->batch->arena, report.failure);
+        supervisor->cancelled = true;
+        return;
+    }
     uint64_t number = report.job;
     JobKind kind = job_kind(work, &number);
     if (report.finding_id.length) {
@@ -245,7 +250,7 @@ static void tick(void *context, Pool *pool) {
     if (batch->seconds - supervisor->recorded >= RECORD_EVERY_SECONDS) {
         record_progress(supervisor, false);
     }
-    if (supervisor->store_failed ||
+    if (supervisor->store_failed || supervisor->cancelled ||
         (batch->listener.progress && !batch->listener.progress(batch->listener.context, batch))) {
         supervisor->cancelled = true;
         pool_cancel(pool);

@@ -2,7 +2,7 @@
 
 #include "compiler/support/json.h"
 
-#define TEXT_MEMBERS(X) X(name) X(error) X(warnings) X(finding_id) X(replayed_id)
+#define TEXT_MEMBERS(X) X(name) X(error) X(warnings) X(failure) X(finding_id) X(replayed_id)
 
 json_t *report_to_json(const Report *report) {
     json_t *json = json_pack("{s:I, s:i, s:b}", "job", (json_int_t)report->job, "verdict",

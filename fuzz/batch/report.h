@@ -11,6 +11,7 @@ typedef struct {
     OutcomeList outcomes;
     Text error; /* why the program is invalid */
     Text warnings;
+    Text failure; /* of the harness; such a report holds nothing else, and ends the run */
 
     Text finding_id;        /* of the bug that it hit, if any */
     const Finding *finding; /* unless this worker has already sent a reproducer as short */

@@ -18,10 +18,21 @@ static void keep_unrepeated_death(const Worker *worker, Judgement *judgement) {
     }
 }
 
+/* Counted as refusals, a full disk or a missing binary would let a gate pass. */
+static void report_lanes_not_started(const Worker *worker, const Judgement *judgement) {
+    for (LaneSet lanes = judgement->ran & ~BUILT_IN_LANES; lanes; lanes &= lanes - 1) {
+        const Outcome *outcome = judgement_outcome(judgement, first_lane(lanes));
+        if (text_is(outcome->code, EXTERNAL_NOT_STARTED)) {
+            child_send(worker->job->self, report_to_json(&(Report){.failure = outcome->message}));
+        }
+    }
+}
+
 Divergence worker_judge(Worker *worker, const Subject *subject, const Trial *trial) {
     Divergence divergence = {&worker->checker, &worker->arena, *subject, *trial};
     divergence.judgement = checker_check(&worker->checker, &worker->arena, subject, trial);
     keep_unrepeated_death(worker, &divergence.judgement);
+    report_lanes_not_started(worker, &divergence.judgement);
     return divergence;
 }
 

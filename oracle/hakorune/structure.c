@@ -91,15 +91,40 @@ static bool is_visible(const Walk *walk, const Symbol *name) {
     return false;
 }
 
+static bool is_assignment(const Node *node) {
+    return node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE;
+}
+
+static void add_jumps(Walk *walk, const Node *block, bool is_loop_body) {
+    bool assigned = false;
+    for (uint32_t index = 0; index < block->children.count; index++) {
+        const Node *statement = node_child(block, index);
+        if (statement->kind == NODE_BREAK || statement->kind == NODE_CONTINUE) {
+            const char *jump = node_kind_name(statement->kind);
+            Arena *arena = walk->traits->arena;
+            if (is_loop_body) {
+                traits_add(walk->traits, text_format(arena, "sure-%s", jump).bytes);
+            }
+            if (assigned) {
+                traits_add(walk->traits, text_format(arena, "assign-%s", jump).bytes);
+            }
+        }
+        assigned |= is_assignment(statement);
+    }
+}
+
 static void add_arrangement(Walk *walk, const Node *node) {
     Traits *traits = walk->traits;
     if (node->kind == NODE_LOOP) {
         traits_add(traits, is_endless(node) ? "loop-true" : "loop");
+        add_jumps(walk, node_child(node, 0), true);
         if (walk->loop_depth) {
             traits_add(traits, "nested-loop");
         }
     } else if (node->kind == NODE_LOCAL && is_visible(walk, node->name)) {
         traits_add(traits, "shadow");
+    } else if (node->kind == NODE_BLOCK) {
+        add_jumps(walk, node, false);
     } else if (node->kind == NODE_ARM && node->children.count > 2) {
         traits_add(traits, "guard");
     } else if (node->kind == NODE_RETURN && walk->loop_depth) {

@@ -25,6 +25,14 @@ verdict_of 2 agree --external 'refuses=sh -c "exit 125"'
 stderr_has 'refuses refused 1 of 1 program'
 verdict_of 1 refused --external 'refuses=sh -c "exit 125"' --strict
 
+# Our own failure to start it is no refusal.
+TMPDIR=$SCRATCH/missing expect 3 hakodiff check product.hako --no-db --external 'right=./right'
+stderr_has 'cannot make a folder in'
+echo 'not a program' >garbled
+chmod +x garbled
+expect 3 hakodiff gate product.hako --count 0 --no-db --external 'garbled=./garbled'
+stderr_has 'cannot run'
+
 # No shell, a clean environment and a scratch folder.
 SECRET=kept verdict_of 0 agree --external "clean=sh -c 'touch litter; echo \${SECRET:-7}; echo 42'"
 expect 1 hakodiff check product.hako --no-db --json --external 'words=echo $(touch pwned) ; {}'
