@@ -79,7 +79,9 @@ static Outcome judge_lane(Checker *checker, Arena *arena, Attempt attempt) {
     attempt.budget = budget_for(attempt.lane, attempt.so_far);
     Outcome outcome = attempt_lane(checker, arena, &attempt).outcome;
     outcome.verdict = verdict_on(attempt.so_far, attempt.lane, &outcome);
+    /* Once another lane has failed as gravely, making sure would change no verdict. */
     if (outcome.verdict == VERDICT_HANG && outcome.ending != ENDING_TIMEOUT &&
+        attempt.so_far->verdict > VERDICT_HANG &&
         attempt.lane->engine != ENGINE_EXTERNAL) {
         attempt.budget.steps = scaled(0, attempt.budget.steps, PATIENCE);
         attempt.budget.memory = scaled(0, attempt.budget.memory, PATIENCE);

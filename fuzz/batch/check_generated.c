@@ -14,7 +14,18 @@ static const LaneSet VM_LANES = LANE_BIT(LANE_STRUCTURED_VM) | LANE_BIT(LANE_STR
 
 enum { SAMPLE_ONE_IN = 251 }; /* a prime, so that each shard gets its share */
 
-static Trial trial_for(const Work *work, uint64_t index) {
+/* Program JSON refuses nearly every program, for one of these. A sample of the rest is too thin. */
+static bool may_fit_program_json(const Node *node) {
+    bool stores = (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE) &&
+                  node_child(node, 0)->kind != NODE_NAME;
+    bool fits = !stores && node->kind != NODE_FOR && node->kind != NODE_INDEX;
+    for (uint32_t index = 0; fits && index < node->children.count; index++) {
+        fits = may_fit_program_json(node_child(node, index));
+    }
+    return fits;
+}
+
+static Trial trial_for(const Work *work, const Node *tree, uint64_t index) {
     Trial trial = default_trial(&work->settings);
     trial.budget = work->generated_budget;
     /* By parity of bits: neighbours differ, and yet every shard sees both halves. */
@@ -28,6 +39,9 @@ static Trial trial_for(const Work *work, uint64_t index) {
     uint64_t sampled = LANE_VIA_UASM_TEXT + index % SAMPLE_ONE_IN;
     trial.lanes |=
         sampled < BUILT_IN_LANE_COUNT ? LANE_BIT(sampled) & work->settings.sampled_lanes : 0;
+    if (tree && may_fit_program_json(tree)) {
+        trial.lanes |= LANE_BIT(LANE_VIA_PROGRAM_JSON) & work->settings.sampled_lanes;
+    }
     return trial;
 }
 
@@ -140,7 +154,7 @@ void investigate_test_case(Worker *worker, const TestCase *test_case, const Dive
 Divergence judge_test_case(Worker *worker, const TestCase *test_case, uint64_t index,
                            Tally *counted) {
     Subject subject = subject_of(&worker->generated, test_case);
-    Trial trial = trial_for(worker->work, index);
+    Trial trial = trial_for(worker->work, test_case->tree, index);
     const LaneTable *table = &worker->work->settings.table;
     if (worker->work->steers && trial.lanes & hakorune_lanes(table) && test_case->tree) {
         LaneSet skipped =

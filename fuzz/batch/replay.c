@@ -40,6 +40,13 @@ static bool is_same_bug(const Divergence *divergence, const Finding *finding) {
            text_equals(stage_name(divergence->arena, divergence->stage), finding->stage);
 }
 
+/* In these stages two opinions met with no third, so the stored outcome may be the wrong one. */
+static bool reference_may_have_erred(const Finding *finding) {
+    StageKind stage = stage_kind_named(finding->stage);
+    return text_is(finding->expected.lane, "ref") &&
+           (stage == STAGE_REFERENCE || stage == STAGE_STRUCTURED || stage == STAGE_UASM);
+}
+
 bool replay_finding(Worker *worker, const Finding *finding, Report *report) {
     Outcome standard = finding->expected;
     standard.lane = TEXT(STANDARD_LANE);
@@ -54,6 +61,11 @@ bool replay_finding(Worker *worker, const Finding *finding, Report *report) {
     trial.budget = subject.standard ? trial.budget : worker->work->generated_budget;
     Divergence divergence = worker_judge(worker, &subject, &trial);
     const Judgement *judgement = &divergence.judgement;
+    if (judgement->failing & LANE_BIT(LANE_REF) && reference_may_have_erred(finding)) {
+        subject.standard = NULL;
+        Divergence afresh = worker_judge(worker, &subject, &trial);
+        divergence = afresh.judgement.verdict == VERDICT_AGREE ? afresh : divergence;
+    }
     report->name = finding->id;
     report->verdict = judgement->verdict;
     if (!verdict_is_failure(judgement->verdict)) {

@@ -88,7 +88,7 @@ static const char *builtin_name(Text method) {
     return NULL;
 }
 
-Construct construct_of(const Node *node, bool lowered) {
+static Construct construct_in_form(const Node *node, bool lowered) {
     if (node->kind == NODE_BINARY) {
         bool is_plain = node->operation <= OPERATOR_SUBTRACT || operator_compares(node->operation);
         return (Construct){is_plain ? RANK_PLAIN : RANK_TELLING, operator_ir_name(node->operation)};
@@ -101,4 +101,15 @@ Construct construct_of(const Node *node, bool lowered) {
         return (Construct){RANK_SCAFFOLDING, NULL};
     }
     return lowered ? forms[node->kind].lowered : forms[node->kind].written;
+}
+
+Construct construct_of(const Node *node, View view) {
+    Construct construct = construct_in_form(node, view != VIEW_SOURCE);
+    if (view == VIEW_CONTROL && construct.name && construct.rank != RANK_LOOP) {
+        /* Core-13 has no instruction for the prefix operators, so they may become branches. */
+        bool branches = strcmp(construct.name, "branch") == 0 ||
+                        (node->kind >= NODE_NEGATE && node->kind <= NODE_COMPLEMENT);
+        construct.rank = branches ? RANK_COMMON : RANK_PLAIN;
+    }
+    return construct;
 }

@@ -18,8 +18,14 @@ typedef struct {
     const char *name; /* spellings of one thing share it; NULL for scaffolding */
 } Construct;
 
-/* The stages after Structured see only what a construct was lowered to: `lowered` gives that. */
-Construct construct_of(const Node *node, bool lowered);
+/* How much of a program a stage of the compiler looks at. */
+typedef enum {
+    VIEW_SOURCE,
+    VIEW_LOWERED, /* only what each construct became */
+    VIEW_CONTROL, /* of that, the control flow: most operations just pass through */
+} View;
+
+Construct construct_of(const Node *node, View view);
 
 /* `[value, ...][0]`, the reducer's way to hide a value from the optimiser. */
 bool is_hidden_value(const Node *node);

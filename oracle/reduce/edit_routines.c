@@ -25,6 +25,15 @@ static bool replace_me(const Draft *draft, Node *node, const Node *receiver) {
     return found;
 }
 
+/* If the block uses `me`, a new local that starts as `value` takes its place. */
+static void name_me(const Draft *draft, Node *block, Node *value) {
+    const Symbol *name = fresh_name(draft->compilation, TEXT("object"));
+    if (replace_me(draft, block, draft_name(draft, name))) {
+        VECTOR_INSERT(&draft->compilation->arena, &block->children, 0,
+                      draft_node(draft, NODE_LOCAL, name, value, NULL));
+    }
+}
+
 /* A block that declares the parameters, from `call` or else as 0, and then runs the body. A final
  * `return` becomes a statement of kind `ending`. */
 static Node *body_as_block(const Draft *draft, const Site *routine, const Node *call,
@@ -32,7 +41,9 @@ static Node *body_as_block(const Draft *draft, const Site *routine, const Node *
     Compilation *compilation = draft->compilation;
     Node *body = node_clone(compilation, node_child(routine->node, 0));
     bool has_receiver = call && call->kind == NODE_METHOD_CALL;
-    if (has_receiver) {
+    if (has_receiver && node_child(call, 0)->kind == NODE_NEW) {
+        name_me(draft, body, node_child(call, 0));
+    } else if (has_receiver) {
         replace_me(draft, body, node_child(call, 0));
     } else if (routine->parent->node->flags & FLAG_STATIC) {
         replace_me(draft, body, draft_name(draft, routine->parent->node->name));
@@ -87,12 +98,7 @@ static void rename_main_box(const Draft *draft, Node *node) {
 static void become_entry(const Draft *draft, Node *block) {
     Node *program = draft->sites->node;
     remove_entry(program);
-    const Symbol *self = fresh_name(draft->compilation, TEXT("object"));
-    if (replace_me(draft, block, draft_name(draft, self))) {
-        node_add(draft->compilation, program,
-                 draft_node(draft, NODE_LOCAL, self, draft_node(draft, NODE_MAP, NULL, NULL, NULL),
-                            NULL));
-    }
+    name_me(draft, block, draft_node(draft, NODE_MAP, NULL, NULL, NULL));
     for (uint32_t index = 0; index < block->children.count; index++) {
         node_add(draft->compilation, program, node_child(block, index));
     }

@@ -69,7 +69,7 @@ static bool is_second_choice(const Node *node) {
 }
 
 static uint64_t construct_weight(const Node *node) {
-    return rank_weights[construct_of(node, false).rank] +
+    return rank_weights[construct_of(node, VIEW_SOURCE).rank] +
            (is_second_choice(node) ? rank_weights[RANK_LOOP] : 0U);
 }
 

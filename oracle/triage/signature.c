@@ -8,8 +8,8 @@
 typedef VECTOR(Construct) ConstructList;
 
 /* Keeps the list sorted by name, with each name once. */
-static void collect_constructs(Arena *arena, const Node *node, bool lowered, ConstructList *list) {
-    Construct construct = construct_of(node, lowered);
+static void collect_constructs(Arena *arena, const Node *node, View view, ConstructList *list) {
+    Construct construct = construct_of(node, view);
     uint32_t at = 0;
     while (construct.name && at < list->count && strcmp(list->items[at].name, construct.name) < 0) {
         at++;
@@ -22,19 +22,22 @@ static void collect_constructs(Arena *arena, const Node *node, bool lowered, Con
         node = node_child(node, 0);
     }
     for (uint32_t index = 0; index < node->children.count; index++) {
-        collect_constructs(arena, node_child(node, index), lowered, list);
+        collect_constructs(arena, node_child(node, index), view, list);
     }
 }
 
-static bool sees_lowered_code(StageKind stage) {
-    return stage >= STAGE_NORMALIZE && stage <= STAGE_PATCH;
+static View view_of(StageKind stage) {
+    if (stage == STAGE_NORMALIZE || stage == STAGE_TO_MIR) {
+        return VIEW_CONTROL;
+    }
+    return stage >= STAGE_PASS && stage <= STAGE_PATCH ? VIEW_LOWERED : VIEW_SOURCE;
 }
 
 /* Of a reduced program only the most telling are named, and a loop: the lesser ones come and go
  * from one reproducer of a bug to the next. */
 static void append_constructs(Buffer *signature, const Node *tree, StageKind stage, bool reduced) {
     ConstructList list = {0};
-    collect_constructs(signature->arena, tree, sees_lowered_code(stage), &list);
+    collect_constructs(signature->arena, tree, view_of(stage), &list);
     Rank least = RANK_SCAFFOLDING;
     for (uint32_t index = 0; reduced && index < list.count; index++) {
         least = list.items[index].rank > least ? list.items[index].rank : least;
