@@ -207,7 +207,7 @@ static Text signature_outside_lanes(Probe probe, const Outcome *failure) {
                              .code = text_format(&worker->arena, "%s: %.*s %.*s",
                                                  probe.target->name, TEXT_ARGUMENTS(failure->stage),
                                                  TEXT_ARGUMENTS(failure->code))};
-    return signature_of(&divergence, NULL);
+    return signature_of(&divergence, NULL, true);
 }
 
 static void file_outside_lanes(Probe probe, Outcome failure, bool is_reducible, Report *report) {
