@@ -105,7 +105,7 @@ typedef struct {
     Text time;
     Text command;
     uint64_t programs;
-    double programs_per_second;
+    double programs_per_cpu_second;
     uint64_t first_seen; /* these three count findings */
     uint64_t seen_again;
     uint64_t passed;

@@ -75,7 +75,8 @@ jobs:
         run: |
           build/hakodiff db merge shards/*.db --db history.db | tee merge.txt
           build/hakodiff report --out site --db history.db
-          build/hakodiff history --status new,regressed --db history.db > attention.txt
+          build/hakodiff history --status new,regressed --run "nightly-$GITHUB_RUN_NUMBER" \
+            --db history.db > attention.txt
           sed 's/^/    /' merge.txt attention.txt >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/cache/save@v4
         with:
@@ -91,5 +92,6 @@ jobs:
       - name: Fail on a new or regressed finding
         run: |
           cat attention.txt
-          build/hakodiff history --status new,regressed --db history.db --json |
+          build/hakodiff history --status new,regressed --run "nightly-$GITHUB_RUN_NUMBER" \
+            --db history.db --json |
             jq --exit-status --slurp 'all(.dialect or .duplicate_of)'

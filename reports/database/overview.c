@@ -27,15 +27,13 @@ static void count_findings(Store *store, Text occasion, TrendPoint *point) {
     }
 }
 
-/* Shards run side by side, so their rates add up. The runs of one resumed shard do not. */
+/* The rate is by CPU time, so that nights compare whatever their shards, workers and load. */
 static void read_trend(Store *store, Text branch, uint32_t most_points, Arena *arena,
                        HistoryOverview *overview) {
     Query query = QUERY(store,
-                        "WITH shards AS (SELECT occasion, command, min(started) AS started, "
-                        "sum(programs) AS programs, sum(programs) / sum(seconds) AS rate "
-                        "FROM run WHERE ? IN ('', branch) GROUP BY occasion, shard), "
-                        "latest AS (SELECT occasion, command, min(started) AS started, "
-                        "sum(programs) AS programs, sum(rate) AS rate FROM shards "
+                        "WITH latest AS (SELECT occasion, command, min(started) AS started, "
+                        "sum(programs) AS programs, sum(programs) / sum(cpu_seconds) AS rate "
+                        "FROM run WHERE ? IN ('', branch) "
                         "GROUP BY occasion ORDER BY 3 DESC LIMIT ?) "
                         "SELECT datetime(started / 1000000, 'unixepoch'), command, programs, rate, "
                         "occasion FROM latest ORDER BY started",
@@ -44,7 +42,7 @@ static void read_trend(Store *store, Text branch, uint32_t most_points, Arena *a
         TrendPoint point = {.time = row_text(&query, arena)};
         point.command = row_text(&query, arena);
         point.programs = (uint64_t)row_integer(&query);
-        point.programs_per_second = row_real(&query);
+        point.programs_per_cpu_second = row_real(&query);
         count_findings(store, row_borrow(&query), &point);
         VECTOR_PUSH(arena, &overview->trend, point);
     }

@@ -124,21 +124,22 @@ void chart_throughput(const HistoryOverview *overview, Buffer *out) {
     Plot plot = campaigns_of(overview, out->arena);
     double most = 0;
     for (uint32_t index = 0; index < plot.count; index++) {
-        most = fmax(most, plot.points[index].programs_per_second);
+        most = fmax(most, plot.points[index].programs_per_cpu_second);
     }
-    chart_begin(&plot, "Throughput", "programs a second", most, out);
+    chart_begin(&plot, "Throughput", "programs a CPU second", most, out);
     Buffer line = {.arena = out->arena};
     Buffer dots = {.arena = out->arena};
     for (uint32_t index = 0; index < plot.count; index++) {
         const TrendPoint *point = &plot.points[index];
         double x = x_of(&plot, index);
-        double y = y_of(&plot, point->programs_per_second);
+        double y = y_of(&plot, point->programs_per_cpu_second);
         buffer_format(&line, " %.1f,%.1f", x, y);
-        buffer_format(&dots,
-                      "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"><title>%s: %s, %.0f a second</title>"
-                      "</circle>\n",
-                      x, y, point->time.bytes, as_count(out->arena, point->programs, "program"),
-                      point->programs_per_second);
+        buffer_format(
+            &dots,
+            "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"><title>%s: %s, %.0f a CPU second</title>"
+            "</circle>\n",
+            x, y, point->time.bytes, as_count(out->arena, point->programs, "program"),
+            point->programs_per_cpu_second);
     }
     const char *points = buffer_text(&line).bytes;
     buffer_format(out, "<polygon points=\"%.1f,%d%s %.1f,%d\"/><polyline points=\"%s\"/>\n%s",

@@ -129,8 +129,8 @@ void finding_page_render(const FindingRecord *record, Buffer *out) {
     render_facts(record, out);
     buffer_append_string(out, "</div>\n");
     render_outputs(finding, out);
-    render_outcomes(&finding->outcomes, out);
     render_ir(finding, out);
+    render_outcomes(&finding->outcomes, out);
     if (finding->original.length && !text_equals(finding->original, finding->reproducer)) {
         buffer_format(
             out, "<details class=\"card\"><summary>The program before reduction, %s</summary>\n",

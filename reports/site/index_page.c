@@ -4,6 +4,8 @@
 #include "compiler/support/memory.h"
 #include "reports/site/pages.h"
 
+enum { MOST_PREVIEW_BYTES = 300 };
+
 static void render_tile(Buffer *out, const char *kind, uint64_t number, const char *caption) {
     buffer_format(out, "<div class=\"card tile %s\"><b>%s</b><span>%s</span></div>\n",
                   number ? kind : "", as_grouped(out->arena, number), caption);
@@ -57,6 +59,20 @@ static void render_moment(Buffer *out, Moment moment) {
                   as_markup(out->arena, commit_abbreviate(moment.commit)));
 }
 
+/* The start of a program, on one line. */
+static Text preview(Arena *arena, Text source) {
+    Buffer line = {.arena = arena};
+    Text rest = text_clip(source, MOST_PREVIEW_BYTES);
+    for (Text piece; text_next_piece(&rest, '\n', &piece);) {
+        while (text_starts_with(piece, TEXT(" "))) {
+            piece = text_slice(piece, 1, piece.length);
+        }
+        buffer_append_string(&line, line.length ? " " : "");
+        buffer_append(&line, piece);
+    }
+    return buffer_text(&line);
+}
+
 static void render_finding_row(const FindingSummary *summary, Buffer *out) {
     Arena *arena = out->arena;
     const Finding *finding = &summary->finding;
@@ -76,9 +92,10 @@ static void render_finding_row(const FindingSummary *summary, Buffer *out) {
         page_badge(out, "dialect");
     }
     buffer_format(out,
-                  "</td><td>%s</td><td><code>%s</code></td><td title=\"%s\">%s</td><td>%s</td>",
-                  verdict, stage, lanes, as_markup(arena, lanes_in_brief(arena, &finding->lanes)),
-                  as_grouped(arena, summary->hits));
+                  "</td><td>%s</td><td><code>%s</code></td>"
+                  "<td class=\"preview\"><code>%s</code></td><td title=\"%s\">%u</td><td>%s</td>",
+                  verdict, stage, as_markup(arena, preview(arena, finding->reproducer)), lanes,
+                  finding->lanes.count, as_grouped(arena, summary->hits));
     render_moment(out, summary->first_seen);
     render_moment(out, summary->last_seen);
     buffer_append_string(out, "</tr>\n");
@@ -98,7 +115,7 @@ static void render_findings(const SummaryList *findings, Buffer *out) {
              "<select name=\"status\"></select><select name=\"verdict\"></select>"
              "<select name=\"stage\"></select><select name=\"lane\"></select></form></div>\n");
     render_headings(out, "finding-table",
-                    "ID,STATUS,VERDICT,STAGE,LANES,HITS,FIRST SEEN,LAST SEEN");
+                    "ID,STATUS,VERDICT,STAGE,REPRODUCER,LANES,HITS,FIRST SEEN,LAST SEEN");
     for (uint32_t at = 0; at < findings->count; at++) {
         render_finding_row(&findings->items[at], out);
     }

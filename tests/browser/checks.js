@@ -32,6 +32,8 @@ function checkIndex() {
   check("filter by lane", filterBy("lane", "normalized-vm-opt"), "77c 3fa");
   check("filters combine", filterBy("text", "GVN wrong"), "77c");
   check("the count follows", document.querySelector("output").textContent, "1 of 3");
+  check("reproducers are searched", filterBy("text", "print(1 + 2)").includes("3fa"), true);
+  filterBy("text", "GVN");
   check("no match", filterBy("status", "known"), "");
   filterBy("text", "");
   check("filter by status", filterBy("lane", ""), "3fb");
