@@ -143,9 +143,6 @@ static int run_campaign(Checking *checking, Campaign *campaign, EngineCampaign *
     }
     announce(checking, campaign, guided);
     status = checking_run(checking);
-    if (guided->engine && engine_campaign_failure(guided).length) {
-        status = complain(EXIT_HARNESS_FAILED, "%s", engine_campaign_failure(guided).bytes);
-    }
     bool externals_ran = show_refusals(checking);
     Buffer summary = {.arena = invocation->arena};
     (checking->json ? summarise_as_json : summarise)(checking, &summary);

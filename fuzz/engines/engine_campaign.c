@@ -1,7 +1,6 @@
 #include "fuzz/engines/engine_campaign.h"
 
 #include <math.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -20,15 +19,9 @@ enum {
     INPUTS_READ_PER_SECOND = 2,
 };
 
-static void fail(const EngineCampaign *campaign, Text error) {
-    EngineProgress *progress = campaign->progress;
-    if (!atomic_exchange(&progress->has_failed, true)) {
-        snprintf(progress->failure, sizeof progress->failure, "%s", error.bytes);
-    }
-}
-
-Text engine_campaign_failure(const EngineCampaign *campaign) {
-    return text_of(campaign->progress->failure);
+/* The supervisor then ends the campaign. */
+static void fail(const Worker *worker, Text error) {
+    child_send(worker->job->self, report_to_json(&(Report){.failure = error}));
 }
 
 /* A repeated job keeps its lanes apart, but its earlier death was on some other input. */
@@ -47,7 +40,7 @@ static void take_find(const EngineCampaign *campaign, Worker *worker, const Chos
     bool was_kept = access(path.bytes, F_OK) == 0;
     Text error;
     if (!input_keep(arena, chosen->folder, find, &error)) {
-        fail(campaign, error);
+        fail(worker, error);
     }
     id_map_set(&campaign->failed->arena, &campaign->failed->hashes, text_hash(find), 0);
     Report report = {.job = worker->job->number,
@@ -70,15 +63,14 @@ static void take_turn(const EngineCampaign *campaign, Worker *worker, const Job 
                       uint64_t turn) {
     bool is_counted = campaign->count != UNLIMITED;
     uint64_t share = is_counted ? share_of(campaign->count, turn, campaign->turns.end) : UNLIMITED;
-    uint64_t *inputs_run = is_counted ? &campaign->progress->inputs_run[turn] : &(uint64_t){0};
+    uint64_t *inputs_run = is_counted ? &campaign->inputs_run[turn] : &(uint64_t){0};
     double turn_end = monotonic_seconds() + campaign->turn_seconds;
     Random seeds = choices_for_program(campaign->turns.seed, turn).random;
     RoundPlan plan = {.chosen = &campaign->targets.items[turn % campaign->targets.count],
                       .most_kept_inputs = UINT32_MAX,
                       .deadline = turn_end < campaign->deadline ? turn_end : campaign->deadline};
     Arena arena = {0};
-    while (*inputs_run < share && monotonic_seconds() < plan.deadline &&
-           !campaign->progress->has_failed) {
+    while (*inputs_run < share && monotonic_seconds() < plan.deadline) {
         Job unrepeated;
         begin_input(worker, job, &unrepeated);
         arena_reset(&arena);
@@ -87,8 +79,10 @@ static void take_turn(const EngineCampaign *campaign, Worker *worker, const Job 
         Round round = run_round(&arena, campaign, worker, &plan);
         *inputs_run += round.inputs_run;
         if (round.error.length) {
-            fail(campaign, round.error);
-        } else if (round.find.bytes) {
+            fail(worker, round.error);
+            break;
+        }
+        if (round.find.bytes) {
             take_find(campaign, worker, plan.chosen, round.find);
         }
         plan.most_kept_inputs = FEWEST_INPUTS + (uint32_t)(round.inputs_run / RUNS_PER_INPUT_READ);
@@ -101,7 +95,7 @@ static void run_file(const EngineCampaign *campaign, Worker *worker, Text path, 
     Text input;
     Text error;
     if (!file_read(&worker->arena, path.bytes, &input, &error)) {
-        fail(campaign, error);
+        fail(worker, error);
         return;
     }
     report->name = path;
@@ -163,7 +157,7 @@ static void plan_turns(EngineCampaign *campaign, const Campaign *limits, uint32_
     if (!is_counted && campaign->turn_seconds > LONGEST_TURN_SECONDS) {
         campaign->turn_seconds = LONGEST_TURN_SECONDS;
     }
-    campaign->progress = shared_allocate(sizeof(EngineProgress) + turn_count * sizeof(uint64_t));
+    campaign->inputs_run = shared_allocate(turn_count * sizeof(uint64_t));
 }
 
 static uint32_t count_seeds_wanted(const EngineCampaign *campaign) {

@@ -14,13 +14,6 @@ typedef struct {
     Text dictionary;
 } ChosenTarget;
 
-/* What the workers share, and what outlives one of them. */
-typedef struct {
-    _Atomic bool has_failed;
-    char failure[1024];
-    uint64_t inputs_run[]; /* by turn, when there is a count */
-} EngineProgress;
-
 /* The hashes of the inputs that an engine must not start from, as it would stop at once. */
 typedef struct {
     Arena arena;
@@ -40,7 +33,7 @@ typedef struct EngineCampaign {
     uint64_t count;
     double turn_seconds;
     double deadline;
-    EngineProgress *progress;
+    uint64_t *inputs_run; /* by turn, when there is a count; it outlives a worker that dies */
     FailedInputs *failed; /* each worker has its own copy */
 } EngineCampaign;
 
@@ -50,8 +43,6 @@ bool engine_campaign_prepare(EngineCampaign *campaign, Arena *arena, const Campa
                              Work *work, Text *error);
 /* Adds those of `stored` that only a target can replay. */
 void engine_campaign_add_replays(Arena *arena, FindingList stored, Work *work);
-/* Empty unless an engine could not be run. */
-Text engine_campaign_failure(const EngineCampaign *campaign);
 
 /* The rest runs in a worker. */
 

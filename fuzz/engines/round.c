@@ -85,8 +85,7 @@ static void publish_tally(const Running *running) {
 static bool should_stop(void *context) {
     const Running *running = context;
     publish_tally(running);
-    return running->board->is_over || running->campaign->progress->has_failed ||
-           monotonic_seconds() > running->plan->deadline;
+    return running->board->is_over || monotonic_seconds() > running->plan->deadline;
 }
 
 static LaunchEnding run_engine(Running *running) {

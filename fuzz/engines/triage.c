@@ -197,23 +197,17 @@ static void add_sanitizer_report(Probe probe, Finding *finding) {
     }
 }
 
-static Text signature_outside_lanes(Probe probe, const Outcome *failure) {
-    Worker *worker = probe.worker;
-    Divergence divergence = {.checker = &worker->checker,
-                             .arena = &worker->arena,
-                             .judgement = {.verdict = failure->verdict},
-                             .culprit = LANE_REF,
-                             .stage = {.kind = probe.target->stage},
-                             .code = text_format(&worker->arena, "%s: %.*s %.*s",
-                                                 probe.target->name, TEXT_ARGUMENTS(failure->stage),
-                                                 TEXT_ARGUMENTS(failure->code))};
-    return signature_of(&divergence, NULL, true);
+/* The target is named, as the frames alone may be few or none. */
+static Text signature_outside_lanes(Probe probe, Outcome failure) {
+    Arena *arena = &probe.worker->arena;
+    failure.code = text_format(arena, "%s: %.*s", probe.target->name, TEXT_ARGUMENTS(failure.code));
+    return signature_of_death(arena, &failure);
 }
 
 static void file_outside_lanes(Probe probe, Outcome failure, bool is_reducible, Report *report) {
     const Target *target = probe.target;
     Arena *arena = &probe.worker->arena;
-    Text signature = signature_outside_lanes(probe, &failure);
+    Text signature = signature_outside_lanes(probe, failure);
     report->finding_id = signature_id(arena, signature);
     if (steering_knows(&probe.worker->steering, signature)) {
         return;

@@ -76,3 +76,7 @@ stderr_has "\`Throw\` is unsupported"
 write_body '{'
 expect 2 run body.program.json
 stderr_has "malformed JSON"
+
+# An empty body runs nothing, whatever other routine is named `main`.
+expect 0 hakodiff check "$ROOT/corpus/programs/regressions/main_in_plain_box.hako" --no-db \
+  --lanes via-program-json

@@ -10,6 +10,7 @@ typedef struct {
     Node *program;
     IdMap box_positions; /* by symbol id, in the program */
     bool defines_main;
+    bool has_other_main; /* which would run if there were no `Main.main` */
 } ProgramReader;
 
 static Node *box_named(ProgramReader *self, const Symbol *name) {
@@ -34,6 +35,7 @@ static void read_def(ProgramReader *self, Place def) {
         parent->flags = 0;
     }
     self->defines_main |= text_is(name, "main") && text_is(json_text(owner.value), "Main");
+    self->has_other_main |= text_is(name, "main");
     Place body = member_of(&def, "body");
     read_routine(reader, routine, member_of(&def, "params"),
                  json_is_object(body.value) ? member_of(&body, "body") : body);
@@ -44,7 +46,8 @@ static void read_main(ProgramReader *self, Place body) {
     Reader *reader = &self->reader;
     const Symbol *box_name = intern(reader->compilation, TEXT("Main"));
     bool has_box = id_map_get(&self->box_positions, box_name->id) != NO_ID;
-    if (!read_length(reader, &body, true) && (!has_box || self->defines_main)) {
+    bool needs_entry = (has_box || self->has_other_main) && !self->defines_main;
+    if (!read_length(reader, &body, true) && !needs_entry) {
         return;
     }
     Node *method = make(reader, NODE_METHOD, intern(reader->compilation, TEXT("main")));

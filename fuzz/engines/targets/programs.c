@@ -6,6 +6,8 @@
 #include "oracle/lanes/dump.h"
 
 enum { LONGEST_CHOICES = 4096, LONGEST_SOURCE = 8192, SEED_CHOICES = 1024 };
+/* MIR's reference is the VM, whose step is a whole pass of a loop. */
+enum { ENDLESS_STEPS = 1000, ENDLESS_MIR_STEPS = 10 };
 
 static const Outcome *failure_of(const Judgement *judgement) {
     return verdict_is_failure(judgement->verdict)
@@ -51,19 +53,30 @@ static bool seed_choices(Build *build, Buffer *seed) {
     return true;
 }
 
+/* MIR that breaks a rule as it is written, or that the importer refuses, is just bad input. */
+static bool is_bad_input(const Judgement *judgement) {
+    const Outcome *first = &judgement->reference;
+    return judgement->verdict == VERDICT_INVALID ||
+           (stage_kind_named(first->stage) == STAGE_EXTERNAL && first->ending < ENDING_CRASH);
+}
+
+/* The reference goes first, alone: most mutants stop there, and an endless one is cut short. */
 static Divergence judge_program(Worker *worker, const Input *input) {
     const CheckSettings *settings = &worker->work->settings;
-    Trial trial = default_trial(settings);
-    trial.lanes |= settings->sampled_lanes;
-    trial.stressed |= LANE_BIT(LANE_STRUCTURED_VM) | LANE_BIT(LANE_NORMALIZED_VM_OPT);
-    trial.budget = mutant_budget(worker->work);
-    Divergence divergence = worker_judge(worker, &(Subject){.input = *input}, &trial);
-    const Outcome *first = &divergence.judgement.reference;
-    /* MIR that breaks a rule as it is written, or that the importer refuses, is just bad input. */
-    if (stage_kind_named(first->stage) == STAGE_EXTERNAL && first->ending < ENDING_CRASH) {
-        divergence.judgement.verdict = VERDICT_INVALID;
+    Subject subject = {.input = *input};
+    Trial trial = {.budget = mutant_budget(worker->work), .timeout = settings->timeout};
+    Divergence alone = worker_judge(worker, &subject, &trial);
+    if (is_bad_input(&alone.judgement)) {
+        alone.judgement.verdict = VERDICT_INVALID;
+        return alone;
     }
-    return divergence;
+    if (alone.judgement.verdict == VERDICT_INCONCLUSIVE) {
+        trial.budget.steps = format_is_mir(input->format) ? ENDLESS_MIR_STEPS : ENDLESS_STEPS;
+    }
+    trial.lanes = settings->lanes | settings->sampled_lanes;
+    trial.stressed = default_trial(settings).stressed | LANE_BIT(LANE_STRUCTURED_VM) |
+                     LANE_BIT(LANE_NORMALIZED_VM_OPT);
+    return worker_judge(worker, &subject, &trial);
 }
 
 const Outcome *run_in_lanes(Worker *worker, const Input *input, Tally *counted) {
