@@ -6,7 +6,7 @@
 #include "fuzz/generator/test_case.h"
 #include "tests/unit/testing.h"
 
-enum { PROGRAMS = 25, MOST_TESTS = 400 };
+enum { PROGRAMS = 15, MOST_TESTS = 1200 };
 
 typedef struct {
     Random random;
@@ -38,7 +38,7 @@ TEST(every_candidate_compiles) {
         if (test_case.tree) {
             reduce_tree(&compilation, test_case.tree,
                         &(Reduction){accept_at_random, &fickle, .valid_only = true,
-                                     .evaluation_steps = 10000});
+                                     .canonical = true, .evaluation_steps = 10000});
         }
         compilation_destroy(&compilation);
     }
