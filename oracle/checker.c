@@ -17,6 +17,7 @@ enum {
     /* A suspected hang is run again with this many times the budget. */
     PATIENCE = 10,
     /* When the reference did not finish no lane will, so they only go this far with it. */
+    UNFINISHED_MEMORY = 1 << 20,
     UNFINISHED_STEPS = 1000000,
     UNFINISHED_UASM_STEPS = 30000,
 };
@@ -55,11 +56,15 @@ static Budget budget_for(const Lane *lane, const Judgement *judgement) {
     if (!reference_finished(judgement) && steps > unfinished) {
         steps = unfinished;
     }
+    uint64_t memory = judgement->memory;
+    if (!reference_finished(judgement) && memory > UNFINISHED_MEMORY) {
+        memory = UNFINISHED_MEMORY;
+    }
     Budget budget = {scaled(VM_BASE_STEPS, steps, VM_STEP_MULTIPLE),
                      scaled(lane->engine == ENGINE_EXTERNAL ? EXTERNAL_BASE_MEMORY : VM_BASE_MEMORY,
-                            judgement->memory, VM_MEMORY_MULTIPLE)};
+                            memory, VM_MEMORY_MULTIPLE)};
     if (lane->engine == ENGINE_UASM) {
-        budget = uasm_budget(steps, judgement->memory);
+        budget = uasm_budget(steps, memory);
     } else if (lane->engine == ENGINE_EXTERNAL) {
         budget.steps = scaled(EXTERNAL_BASE_STEPS, steps, EXTERNAL_STEP_MULTIPLE);
     }
@@ -81,8 +86,7 @@ static Outcome judge_lane(Checker *checker, Arena *arena, Attempt attempt) {
     outcome.verdict = verdict_on(attempt.so_far, attempt.lane, &outcome);
     /* Once another lane has failed as gravely, making sure would change no verdict. */
     if (outcome.verdict == VERDICT_HANG && outcome.ending != ENDING_TIMEOUT &&
-        attempt.so_far->verdict > VERDICT_HANG &&
-        attempt.lane->engine != ENGINE_EXTERNAL) {
+        attempt.so_far->verdict > VERDICT_HANG && attempt.lane->engine != ENGINE_EXTERNAL) {
         attempt.budget.steps = scaled(0, attempt.budget.steps, PATIENCE);
         attempt.budget.memory = scaled(0, attempt.budget.memory, PATIENCE);
         outcome = attempt_lane(checker, arena, &attempt).outcome;

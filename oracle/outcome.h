@@ -38,7 +38,12 @@ typedef enum { VERDICTS(AS_ENUMERATOR) VERDICT_COUNT } Verdict;
 #undef AS_ENUMERATOR
 
 /* The statuses of `run` that are not the program's own. */
-enum { STATUS_RUN_ERROR = 1, STATUS_COMPILE_ERROR = 2, STATUS_BROKEN = 70 };
+enum {
+    STATUS_RUN_ERROR = 1,
+    STATUS_COMPILE_ERROR = 2,
+    STATUS_HARNESS_FAILED = 3,
+    STATUS_BROKEN = 70
+};
 
 typedef struct {
     Text lane;

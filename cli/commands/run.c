@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "cli/settings.h"
 #include "cli/single_build.h"
 #include "cli/streaming.h"
@@ -64,6 +66,10 @@ static int run_program(const Invocation *invocation) {
         result = run_lane(&engines, &single.build, &lane, (GivenTree){0}, &request);
     }
     stream_close(&output);
+    if (option_given(invocation, "stats")) {
+        fprintf(stderr, "%ju steps, %ju bytes at peak\n", (uintmax_t)result.steps,
+                (uintmax_t)result.peak_memory);
+    }
     int status = explain_ending(&single, &result);
     single_build_close(&single);
     engines_destroy(&engines);
@@ -74,6 +80,7 @@ static const OptionSpec run_options[] = {
     {"lane", 0, "LANE", "the lane to run in (default normalized-vm-opt)"},
     {"max-steps", 0, "N", "stop after this many of the lane's steps (default: no limit)"},
     {"max-memory", 0, "BYTES", "the limit on live memory (default 4GiB)"},
+    {"stats", 0, NULL, "print the steps and the memory that it spent, on stderr"},
     {0}};
 
 const Command run_command = {

@@ -200,7 +200,7 @@ static void abandon(void *context, uint64_t job, const Outcome *death) {
                                     : campaign_program_name(batch->arena, work->campaign,
                                                             campaign_index(work->campaign, job));
     }
-    batch->failure = text_format(batch->arena, "a worker died outside any lane, on %.*s: %.*s",
+    batch->failure = text_format(batch->arena, "a worker could not get through %.*s: %.*s",
                                  TEXT_ARGUMENTS(name), TEXT_ARGUMENTS(death->message));
 }
 

@@ -156,6 +156,10 @@ json_t *run_isolated(Arena *arena, json_t *(*work)(void *context, Breadcrumb *br
         }
     } while (child_receive(&child, keep_message, &result));
     int status = child_reap(&child);
+    /* Only memory_exhausted exits like this, and a machine that is too small is no finding. */
+    if (!result && WIFEXITED(status) && WEXITSTATUS(status) == STATUS_HARNESS_FAILED) {
+        memory_exhausted();
+    }
     if (!result) {
         *death = breadcrumb_outcome(arena, breadcrumb, status, child.timed_out);
     }

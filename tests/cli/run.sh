@@ -40,6 +40,9 @@ for lane in ref normalized-vm-opt structured-vm; do
   stderr_has 'out of memory'
 done
 
+expect 0 hakodiff run garbage.hako --stats
+stderr_has 'bytes at peak'
+
 echo 'loop { print("y") }' >yes.hako
 (hakodiff run yes.hako 2>errors || true) | head -n 1 >/dev/null
 [[ ! -s errors ]] || fail "a closed pipe was not quiet"
