@@ -178,7 +178,8 @@ static void build_function(MirModule *mir, MirFunctionId id, const JoinFunction 
     for (uint32_t index = 0; index < route.builder.function->parameter_count; index++) {
         route.values[index] = index;
     }
-    mir_expect_size(&route.builder, source->instructions.count * 3 / 2 + 4, source->points.count * 2);
+    mir_expect_size(&route.builder, source->instructions.count * 3 / 2 + 4,
+                    source->points.count * 2);
     find_sole_arguments(&route);
     for (uint32_t index = 0; index < source->instructions.count; index++) {
         build_instruction(&route, &source->instructions.items[index]);

@@ -212,8 +212,8 @@ static bool legacy_is_valid(const MirInstruction *instruction) {
            (instruction->opcode != LEGACY_PLUGIN_INVOKE || count > 0);
 }
 
-#define REQUIRE_FIT(verifier, condition) \
-    REQUIRE(verifier, condition, "M10", "the target, operands or payload do not fit this %s", \
+#define REQUIRE_FIT(verifier, condition)                                                           \
+    REQUIRE(verifier, condition, "M10", "the target, operands or payload do not fit this %s",      \
             mir_opcodes[(verifier)->instruction->opcode].name)
 
 static bool verify_legacy(const Verifier *verifier, const MirInstruction *instruction) {
@@ -247,30 +247,35 @@ static inline bool verify_operation(Verifier *verifier, const MirInstruction *in
         break;
     case MIR_CONST:
         REQUIRE_FIT(verifier, constant_is_valid(module, instruction) &&
-               mir_type_within(mir_constant_type(instruction->constant), instruction->type));
+                                  mir_type_within(mir_constant_type(instruction->constant),
+                                                  instruction->type));
         break;
     case MIR_BINOP:
     case MIR_COMPARE:
-        REQUIRE_FIT(verifier, operation < OPERATOR_COUNT &&
-               operator_compares(operation) == (instruction->opcode == MIR_COMPARE));
+        REQUIRE_FIT(verifier,
+                    operation < OPERATOR_COUNT &&
+                        operator_compares(operation) == (instruction->opcode == MIR_COMPARE));
         break;
     case MIR_CALL:
-        REQUIRE_FIT(verifier, instruction->callee < module->functions.count &&
-               instruction->operand_count ==
-                   module->functions.items[instruction->callee]->parameter_count);
+        REQUIRE_FIT(verifier,
+                    instruction->callee < module->functions.count &&
+                        instruction->operand_count ==
+                            module->functions.items[instruction->callee]->parameter_count);
         return true;
     case MIR_BOX_CALL:
         REQUIRE_FIT(verifier, operation < SELECTOR_COUNT && instruction->operand_count > 0 &&
-               count_fits(instruction, mir_selectors[operation].operand_count) &&
-               (instruction->name || !mir_selector_has_name(operation)));
+                                  count_fits(instruction, mir_selectors[operation].operand_count) &&
+                                  (instruction->name || !mir_selector_has_name(operation)));
         return true;
     case MIR_EXTERN_CALL:
         REQUIRE_FIT(verifier, operation < EXTERN_COUNT &&
-               count_fits(instruction, mir_externs[operation].operand_count) &&
-               (operation != EXTERN_NEW_BOX || instruction->new_box < module->boxes.count));
+                                  count_fits(instruction, mir_externs[operation].operand_count) &&
+                                  (operation != EXTERN_NEW_BOX ||
+                                   instruction->new_box < module->boxes.count));
         return true;
     case MIR_TYPE_OP:
-        REQUIRE_FIT(verifier, operation <= TYPE_OP_CAST && type_is_valid(module, instruction->tested));
+        REQUIRE_FIT(verifier,
+                    operation <= TYPE_OP_CAST && type_is_valid(module, instruction->tested));
         break;
     default:
         return verify_legacy(verifier, instruction);
@@ -439,7 +444,8 @@ static bool verify_function(Verifier *verifier, Arena *arena) {
             function->parameter_count);
     verifier->flow = mir_current_flow(verifier->module, function);
     return verify_reachable_blocks(verifier) &&
-           (verifier->flow->count == verifier->block_count || verify_unreachable_blocks(verifier)) &&
+           (verifier->flow->count == verifier->block_count ||
+            verify_unreachable_blocks(verifier)) &&
            (verifier->imported || verify_safepoints(verifier, arena));
 }
 

@@ -22,7 +22,8 @@ static inline uint64_t key_of(Text text) {
         return text_hash(text) | (uint64_t)UINT8_MAX << 56;
     }
     if (length >= 4) {
-        return length << 56 | four_bytes(bytes + length - 4) << 8 * (length - 4) | four_bytes(bytes);
+        return length << 56 | four_bytes(bytes + length - 4) << 8 * (length - 4) |
+               four_bytes(bytes);
     }
     return length ? length << 56 | bytes[length - 1] << 16 | bytes[length / 2] << 8 | bytes[0] : 0;
 }

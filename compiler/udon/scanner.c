@@ -189,9 +189,9 @@ static bool scan_real(UdonScanner *scanner, double *real) {
 
 /* The value that `null` gives a variable of this type. */
 static UdonConstant default_of(Text type) {
-#define AS_TEST(name, manifest_name, udon_name) \
-    if (UDON_CONSTANT_##name <= UDON_CONSTANT_F64 && text_equals(type, TEXT(udon_name))) { \
-        return (UdonConstant){UDON_CONSTANT_##name}; \
+#define AS_TEST(name, manifest_name, udon_name)                                                    \
+    if (UDON_CONSTANT_##name <= UDON_CONSTANT_F64 && text_equals(type, TEXT(udon_name))) {         \
+        return (UdonConstant){UDON_CONSTANT_##name};                                               \
     }
     if (text_is(type, "SystemObject") || text_is(type, "SystemString")) {
         return (UdonConstant){UDON_CONSTANT_NULL};

@@ -74,8 +74,8 @@ void emit_join_instruction(Emitter *emitter, const JoinInstruction *instruction)
 
 void prepare_operation(Emitter *emitter, JoinOperation *operation) {
     if (operation->operand_count > 0) {
-        operation->operands = copy_ids(&emitter->compilation->arena, operation->operands,
-                                         operation->operand_count);
+        operation->operands =
+            copy_ids(&emitter->compilation->arena, operation->operands, operation->operand_count);
     }
     operation->result = emitter_add_value(
         emitter, operation_result_kinds(operation, emitter->function.values.items));

@@ -63,9 +63,9 @@ static void skip_space(Lexer *lexer) {
 }
 
 static TokenKind word_kind(Text word) {
-#define AS_TEST(name, spelling) \
-    if (text_equals(word, TEXT(spelling))) { \
-        return TOKEN_##name; \
+#define AS_TEST(name, spelling)                                                                    \
+    if (text_equals(word, TEXT(spelling))) {                                                       \
+        return TOKEN_##name;                                                                       \
     }
     KEYWORDS(AS_TEST)
     return TOKEN_NAME;

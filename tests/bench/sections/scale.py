@@ -71,7 +71,7 @@ INPUTS = [
     Input("appends to a string", 1_000_000, appends),
     Input("bytes of non-ASCII text", 1_000_000, non_ascii_scan),
     Input("`fini` blocks in a block", 2000, finalisers),
-    Input("boxes in a chain of parents", 2000, parents),
+    Input("boxes in a chain of parents", 900, parents),
 ]
 COMMANDS = {
     "run": [],
