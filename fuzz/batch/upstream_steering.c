@@ -4,7 +4,10 @@
 #include "oracle/hakorune/traits.h"
 
 /* How many tries teach a lesson, and the share of them, in hundredths, that must be wasted. */
-enum { FEATURE_TRIES = 12, FEATURE_WASTE = 90, LOOK_TRIES = 2, LOOK_WASTE = 60 };
+enum { FEATURE_TRIES = 12, FEATURE_WASTE = 90, RESEMBLANCE_TRIES = 2, RESEMBLANCE_WASTE = 75 };
+/* With this many traits beyond a specimen's, or more, programs resemble it equally little. */
+enum { MOST_SPARE_TRAITS = 4 };
+enum { SKIPS_PER_TRY = 2 };
 
 static uint64_t combine(uint64_t key, uint64_t more) {
     const uint64_t both[] = {key, more};
@@ -21,11 +24,11 @@ static TrackRecord *record_of(UpstreamSteering *steering, uint64_t key) {
     return &steering->records.items[place];
 }
 
-/* Of n that could be skipped, about sqrt(n) are let through. */
+/* Those that are let through grow as the root of those that could be skipped. */
 static bool skips(TrackRecord *record, uint64_t least_tries, uint64_t least_waste) {
     bool skipped = record->tried >= least_tries &&
                    record->wasted * 100 >= record->tried * least_waste &&
-                   record->skipped < record->tried * record->tried;
+                   record->skipped < SKIPS_PER_TRY * record->tried * record->tried;
     record->skipped += skipped;
     return skipped;
 }
@@ -85,7 +88,7 @@ static bool skips_lane(UpstreamSteering *steering, uint32_t lane) {
 LaneSet upstream_steering_begin(UpstreamSteering *steering, const LaneTable *table,
                                 const Node *tree) {
     steering->features.count = 0;
-    steering->looks.count = 0;
+    steering->resemblances.count = 0;
     steering->abandoned = false;
     find_features(steering, tree);
     LaneSet skipped = 0;
@@ -98,25 +101,61 @@ LaneSet upstream_steering_begin(UpstreamSteering *steering, const LaneTable *tab
     return skipped;
 }
 
-/* The traits only dwindle during a reduction, so it goes through few looks, and each once. */
+static uint64_t symptom_of(const Divergence *divergence) {
+    return combine(text_hash(divergence->code), divergence->part);
+}
+
+static bool resembles(const Divergence *divergence, const Specimen *specimen) {
+    return specimen->symptom == symptom_of(divergence) &&
+           traits_include(divergence->traits, specimen->traits);
+}
+
+static bool has_gone_through(const UpstreamSteering *steering, uint64_t key) {
+    for (uint32_t index = 0; index < steering->resemblances.count; index++) {
+        if (steering->resemblances.items[index].key == key) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool upstream_steering_gives_up(void *context, const Divergence *divergence) {
     UpstreamSteering *steering = context;
-    uint64_t look = combine(text_hash(divergence->code), divergence->part);
-    for (uint32_t index = 0; index < divergence->traits.count; index++) {
-        look = combine(look, text_hash(divergence->traits.items[index]));
-    }
-    if (steering->looks.count == 0 || VECTOR_LAST(&steering->looks) != look) {
-        VECTOR_PUSH(&steering->arena, &steering->looks, look);
-        steering->abandoned |= skips(record_of(steering, look), LOOK_TRIES, LOOK_WASTE);
+    for (uint32_t index = 0; index < steering->specimens.count && !steering->abandoned; index++) {
+        const Specimen *specimen = &steering->specimens.items[index];
+        uint32_t spare = divergence->traits.count - specimen->traits.count;
+        uint64_t key =
+            combine(id_pair(index, spare < MOST_SPARE_TRAITS ? spare : MOST_SPARE_TRAITS),
+                    specimen->finding);
+        if (resembles(divergence, specimen) && !has_gone_through(steering, key)) {
+            VECTOR_PUSH(&steering->arena, &steering->resemblances,
+                        (Resemblance){key, specimen->finding});
+            steering->abandoned =
+                skips(record_of(steering, key), spare ? RESEMBLANCE_TRIES : 1, RESEMBLANCE_WASTE);
+        }
     }
     return steering->abandoned;
 }
 
-void upstream_steering_learn(UpstreamSteering *steering, const Judgement *judgement, bool is_news) {
-    /* The look at which a reduction was given up has not been tried again. */
-    for (uint32_t index = 0; index + steering->abandoned < steering->looks.count; index++) {
-        note_try(record_of(steering, steering->looks.items[index]), !is_news);
+void upstream_steering_note_result(UpstreamSteering *steering, const Divergence *reduced,
+                                   Text signature) {
+    uint64_t finding = text_hash(signature);
+    for (uint32_t index = 0; index < steering->resemblances.count; index++) {
+        const Resemblance *resemblance = &steering->resemblances.items[index];
+        note_try(record_of(steering, resemblance->key), resemblance->finding == finding);
     }
+    for (uint32_t index = 0; index < steering->specimens.count; index++) {
+        const Specimen *specimen = &steering->specimens.items[index];
+        if (specimen->finding == finding && resembles(reduced, specimen)) {
+            return;
+        }
+    }
+    VECTOR_PUSH(
+        &steering->arena, &steering->specimens,
+        (Specimen){symptom_of(reduced), traits_copy(&steering->arena, reduced->traits), finding});
+}
+
+void upstream_steering_learn(UpstreamSteering *steering, const Judgement *judgement, bool is_news) {
     LaneSet wasted = judgement->refusing | (is_news ? 0 : judgement->failing);
     for (LaneSet lanes = judgement->ran & ~BUILT_IN_LANES; lanes; lanes &= lanes - 1) {
         uint32_t lane = first_lane(lanes);

@@ -62,6 +62,9 @@ void worker_file_finding(Worker *worker, Divergence *divergence, Report *report)
     Finding *finding = ARENA_NEW(&worker->arena, Finding);
     *finding = divergence_to_finding(divergence, report->name, original);
     report->finding_id = finding->id;
+    if (options.gives_up) {
+        upstream_steering_note_result(&worker->upstream, divergence, finding->signature);
+    }
     if (steering_learn(&worker->steering, finding->signature, finding->reproducer.length) ||
         !worker->work->steers) {
         divergence_add_dumps(divergence, finding);

@@ -116,6 +116,9 @@ static void add_jumps(Walk *walk, const Node *block, bool is_loop_body) {
 static void add_arrangement(Walk *walk, const Node *node) {
     Traits *traits = walk->traits;
     if (node->kind == NODE_LOOP) {
+        if (node->children.count == 1) {
+            traits_add(traits, "no-header");
+        }
         traits_add(traits, is_endless(node) ? "loop-true" : "loop");
         add_jumps(walk, node_child(node, 0), true);
         if (walk->loop_depth) {

@@ -23,6 +23,23 @@ bool traits_have(TextList traits, Text word) {
     return false;
 }
 
+bool traits_include(TextList traits, TextList some) {
+    for (uint32_t index = 0; index < some.count; index++) {
+        if (!traits_have(traits, some.items[index])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+TextList traits_copy(Arena *arena, TextList traits) {
+    TextList copy = {0};
+    for (uint32_t index = 0; index < traits.count; index++) {
+        VECTOR_PUSH(arena, &copy, text_copy(arena, traits.items[index]));
+    }
+    return copy;
+}
+
 static void add_layout(Traits *traits, Text source) {
     for (Text line; text_next_piece(&source, '\n', &line);) {
         if (text_starts_with(line, TEXT("local "))) {

@@ -14,6 +14,8 @@ typedef struct {
 
 void traits_add(Traits *traits, const char *word);
 bool traits_have(TextList traits, Text word);
+bool traits_include(TextList traits, TextList some);
+TextList traits_copy(Arena *arena, TextList traits);
 
 /* The constructs of a resolved tree, and how they are arranged. */
 void traits_add_structure(Traits *traits, const Node *tree);

@@ -21,13 +21,7 @@ static void blame(Divergence *divergence) {
 }
 
 static bool admits(const Divergence *candidate, TextList allowed) {
-    TextList traits = find_traits(candidate);
-    for (uint32_t index = 0; index < traits.count; index++) {
-        if (!traits_have(allowed, traits.items[index])) {
-            return false;
-        }
-    }
-    return true;
+    return traits_include(allowed, find_traits(candidate));
 }
 
 /* The first row that the difference may be put down to. A panic, a hang or broken MIR has none. */
