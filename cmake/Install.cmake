@@ -23,7 +23,7 @@ install(CODE "
 install(FILES ${manuals}/fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d
         RENAME hakodiff.fish)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs ci-examples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS)
+install(DIRECTORY docs ci-examples .github DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS)
 install(DIRECTORY corpus/programs corpus/fixtures corpus/manifests
         DESTINATION ${CMAKE_INSTALL_DATADIR}/hakodiff/corpus)
 
@@ -34,8 +34,8 @@ set(CPACK_PACKAGE_DESCRIPTION
 reduces, blames and records miscompiles, of its own and of other compilers.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Loaded at run time, so the scan of shared libraries cannot see it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libcurl4)
+# The scan of shared libraries cannot see one that is loaded at run time, nor what our SQL needs.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4 (>= 7.85), libsqlite3-0 (>= 3.37)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
 set(CPACK_STRIP_FILES ON)
 include(CPack)

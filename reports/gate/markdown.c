@@ -1,6 +1,7 @@
 /* The gate's summary for a pull request. What blocks the merge comes first, and long lists and
  * texts are cut, as GitHub drops a job summary over 1 MiB. */
 #include "oracle/lane_table.h"
+#include "oracle/lanes/stage.h"
 #include "reports/finding_report.h"
 #include "reports/gate_report.h"
 #include "reports/text/markup.h"
@@ -29,6 +30,16 @@ static void section_end(const Section *section) {
     }
 }
 
+static const char *advice_on(Arena *arena, const Finding *finding) {
+    if (stage_kind_named(finding->stage) == STAGE_EXPECTATION) {
+        return "Every lane agrees, but not with its `.out` or `.exit` file.";
+    }
+    return text_format(arena, "Save it as %s, and run %s.",
+                       as_code_span(arena, finding_file_name(arena, finding)),
+                       as_code_span(arena, finding_command(arena, finding, "")))
+        .bytes;
+}
+
 static void append_blocking_findings(Section section, const GateReport *report) {
     Arena *arena = section.arena;
     for (uint32_t index = 0; index < report->findings.count; index++) {
@@ -36,13 +47,10 @@ static void append_blocking_findings(Section section, const GateReport *report) 
         if (blocks_merge(&report->findings.items[index]) && section_admit(&section)) {
             Buffer lanes = {.arena = arena};
             lane_table_render(&finding->expected, &finding->outcomes, &lanes);
-            buffer_format(section.out,
-                          "#### %s: %s\n\nFound in %s. Save it as %s, and run %s.\n\n%s%s",
+            buffer_format(section.out, "#### %s: %s\n\nFound in %s. %s\n\n%s%s",
                           as_code_span(arena, finding->id),
                           as_code_span(arena, finding_title(arena, finding)),
-                          as_code_span(arena, finding->program),
-                          as_code_span(arena, finding_file_name(arena, finding)),
-                          as_code_span(arena, finding_command(arena, finding, "")),
+                          as_code_span(arena, finding->program), advice_on(arena, finding),
                           as_code_block(arena, finding->reproducer, BLOCK_BYTES),
                           as_code_block(arena, buffer_text(&lanes), BLOCK_BYTES));
         }
@@ -53,7 +61,8 @@ static void append_blocking_findings(Section section, const GateReport *report) 
 static void append_failed_cases(Section section, const GateReport *report) {
     for (uint32_t index = 0; index < report->cases.count; index++) {
         const GateCase *item = &report->cases.items[index];
-        if (!item->fails || !section_admit(&section)) {
+        /* A case that is named after its finding adds nothing to the section above. */
+        if (!item->fails || text_equals(item->name, item->finding_id) || !section_admit(&section)) {
             continue;
         }
         buffer_format(section.out, "- %s: %s", as_code_span(section.arena, item->name),

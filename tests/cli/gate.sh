@@ -69,6 +69,10 @@ expect 128 hakodiff gate --cuont 0 --bisect
 echo 'loop { }' >endless.hako
 expect 4 hakodiff gate endless.hako --count 20 --max-steps 100k --no-db
 expect 125 hakodiff gate endless.hako --count 20 --max-steps 100k --no-db --bisect
+echo 'print(1)' >stated.hako
+echo 2 >stated.out
+expect 1 hakodiff gate stated.hako --no-db --markdown gate.md
+grep -q 'Every lane agrees' gate.md || fail "the summary does not point at the expectation"
 echo 'box Unused { }' >empty.hako
 expect 2 hakodiff gate empty.hako --count 0 --no-db
 stdout_has 'nothing was checked'

@@ -107,7 +107,8 @@ TEST(bisecting_old_commits_changes_no_status) {
     pass(store, "main", 1);
     assert_int_equal(summary_on(store, "main").status, STATUS_NEW);
     pass(store, "main", 20);
-    assert_int_equal(see(store, "main", 5), STATUS_FIXED);
+    assert_int_equal(see(store, "main", 5), STATUS_KNOWN);
+    assert_int_equal(summary_on(store, "main").status, STATUS_FIXED);
     assert_text_equal(summary_on(store, "main").first_seen.commit, "c5");
     store_close(store);
 }
@@ -275,7 +276,7 @@ TEST(a_read_only_database_opens_for_reading) {
                      (store = store_open("frozen/a.db", STORE_READ, &error)) &&
                      store_load_reproducers(store, &arena, &findings) && findings.count == 1 &&
                      !store_open("frozen/a.db", STORE_WRITE, &error) &&
-                     strstr(error.message, "read-only");
+                     strstr(error.message, "cannot write to");
         _exit(!works);
     }
     assert_child_succeeds(child);
