@@ -80,13 +80,13 @@ static Verdict verdict_on(const Judgement *judgement, const Lane *lane, const Ou
     return compare_outcomes(&judgement->expected, outcome, lane->precision);
 }
 
-static Outcome judge_lane(Checker *checker, Arena *arena, Attempt attempt) {
+static Outcome judge_lane(Checker *checker, Arena *arena, const Trial *trial, Attempt attempt) {
     attempt.budget = budget_for(attempt.lane, attempt.so_far);
     Outcome outcome = attempt_lane(checker, arena, &attempt).outcome;
     outcome.verdict = verdict_on(attempt.so_far, attempt.lane, &outcome);
     /* Once another lane has failed as gravely, making sure would change no verdict. */
     if (outcome.verdict == VERDICT_HANG && outcome.ending != ENDING_TIMEOUT &&
-        attempt.so_far->verdict > VERDICT_HANG && attempt.lane->engine != ENGINE_EXTERNAL) {
+        attempt.so_far->verdict > VERDICT_HANG && !trial->hasty && attempt.lane->engine != ENGINE_EXTERNAL) {
         attempt.budget.steps = scaled(0, attempt.budget.steps, PATIENCE);
         attempt.budget.memory = scaled(0, attempt.budget.memory, PATIENCE);
         outcome = attempt_lane(checker, arena, &attempt).outcome;
@@ -97,7 +97,7 @@ static Outcome judge_lane(Checker *checker, Arena *arena, Attempt attempt) {
 
 Outcome checker_probe(Checker *checker, Arena *arena, const Subject *subject, const Trial *trial,
                       const Judgement *judgement, const Lane *lane) {
-    return judge_lane(checker, arena,
+    return judge_lane(checker, arena, trial,
                       (Attempt){.subject = subject,
                                 .lane = lane,
                                 .timeout = trial->timeout,
@@ -181,7 +181,7 @@ Judgement checker_check(Checker *checker, Arena *arena, const Subject *subject,
             external->builds_on & (judgement.failing | judgement.refusing)) {
             continue;
         }
-        Outcome outcome = judge_lane(checker, arena,
+        Outcome outcome = judge_lane(checker, arena, trial,
                                      (Attempt){.subject = subject,
                                                .lane = &settings->table.lanes[lane],
                                                .timeout = trial->timeout,

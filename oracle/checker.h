@@ -36,6 +36,7 @@ typedef struct {
     Budget budget;
     double timeout;
     bool spares_repeats; /* leaves out a lane that builds on one that has failed or refused */
+    bool hasty;          /* a suspected hang is not run again with a larger budget */
 } Trial;
 
 typedef struct {

@@ -19,7 +19,7 @@ typedef struct {
             rank, lowered                                                                          \
         }                                                                                          \
     }
-#define BRANCHING(name) LOWERED_TO(name, RANK_COMMON, "branch")
+#define BRANCHING(name) LOWERED_TO(name, RANK_BRANCH, "branch")
 #define CALLING(name) LOWERED_TO(name, RANK_PLAIN, "call")
 #define SUGAR(name) LOWERED_TO(name, RANK_SCAFFOLDING, NULL)
 
@@ -27,11 +27,11 @@ typedef struct {
 static const Forms forms[NODE_KIND_COUNT] = {
     [NODE_STRING] = BOTH(RANK_PLAIN, "string"),
     [NODE_CALL] = BOTH(RANK_PLAIN, "call"),
-    [NODE_METHOD_CALL] = BOTH(RANK_COMMON, "method"),
-    [NODE_NEW] = BOTH(RANK_COMMON, "new"),
-    [NODE_ARRAY] = BOTH(RANK_COMMON, "array"),
-    [NODE_MAP] = BOTH(RANK_COMMON, "map"),
-    [NODE_IF] = BOTH(RANK_COMMON, "branch"),
+    [NODE_METHOD_CALL] = BOTH(RANK_OBJECT, "method"),
+    [NODE_NEW] = BOTH(RANK_OBJECT, "new"),
+    [NODE_ARRAY] = BOTH(RANK_OBJECT, "array"),
+    [NODE_MAP] = BOTH(RANK_OBJECT, "map"),
+    [NODE_IF] = BOTH(RANK_BRANCH, "branch"),
     [NODE_LOOP] = BOTH(RANK_LOOP, "loop"),
     [NODE_BREAK] = {{RANK_BREAK, "break"}},
     [NODE_FLOAT] = BOTH(RANK_TELLING, "float"),
@@ -107,9 +107,9 @@ Construct construct_of(const Node *node, View view) {
     Construct construct = construct_in_form(node, view != VIEW_SOURCE);
     if (view == VIEW_CONTROL && construct.name && construct.rank != RANK_LOOP) {
         /* Core-13 has no instruction for the prefix operators, so they may become branches. */
-        bool branches = strcmp(construct.name, "branch") == 0 ||
+        bool branches = construct.rank == RANK_BRANCH ||
                         (node->kind >= NODE_NEGATE && node->kind <= NODE_COMPLEMENT);
-        construct.rank = branches ? RANK_COMMON : RANK_PLAIN;
+        construct.rank = branches ? RANK_BRANCH : RANK_PLAIN;
     }
     return construct;
 }

@@ -7,7 +7,8 @@
 typedef enum {
     RANK_SCAFFOLDING, /* holds a value, hides it from the optimiser, or shows it */
     RANK_PLAIN,       /* most programs need one, whatever the bug */
-    RANK_COMMON,
+    RANK_OBJECT,
+    RANK_BRANCH,
     RANK_LOOP,
     RANK_BREAK,
     RANK_TELLING,

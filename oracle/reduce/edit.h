@@ -31,14 +31,18 @@ typedef enum {
 /* Makes variant 0, 1, 2... of one kind of change at `site`. */
 typedef EditResult Edit(const Draft *draft, const Site *site, uint32_t variant);
 
-Edit drop_children, unwrap_statement, hoist_operand;           /* edit_structure.c */
-Edit replace_with_literal, shrink_literal, replace_with_value; /* edit_values.c */
-Edit remove_variable, remove_parameter;                        /* edit_variables.c */
-Edit promote_body, inline_call, method_to_function;            /* edit_routines.c */
-Edit promote_part, inline_construction;                        /* edit_routines.c */
-Edit run_loop_once, move_test_to_header;                       /* edit_control.c */
-Edit jump_to_else, run_in_sequence, spill_expression;          /* edit_control.c */
-Edit respell;                                                  /* edit_spelling.c */
+/* edit_structure.c */
+Edit drop_children, drop_with_uses, unwrap_statement, hoist_operand;
+/* edit_values.c */
+Edit replace_with_literal, shrink_literal, replace_with_value;
+/* edit_variables.c */
+Edit remove_variable, remove_parameter;
+/* edit_routines.c */
+Edit drop_unreached, promote_body, promote_part, inline_call, inline_construction, method_to_function;
+/* edit_control.c */
+Edit run_loop_once, run_in_sequence, move_test_to_header, jump_to_else, spill_expression;
+/* edit_spelling.c */
+Edit respell;
 
 /* Gives the declared name number `which`, or with NO_ID all of them, a short name. */
 EditResult rename_declared(const Draft *draft, uint32_t which);

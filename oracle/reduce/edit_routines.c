@@ -222,3 +222,59 @@ EditResult method_to_function(const Draft *draft, const Site *site, uint32_t var
     VECTOR_INSERT(&draft->compilation->arena, &draft->sites->node->children, 0, method);
     return EDIT_MADE;
 }
+
+typedef struct {
+    bool *is_named; /* by symbol */
+    IdList pending; /* symbols whose declarations are still to be read */
+    Arena *arena;
+} Naming;
+
+static void note_name(Naming *naming, const Symbol *name) {
+    if (name && !naming->is_named[name->id]) {
+        naming->is_named[name->id] = true;
+        VECTOR_PUSH(naming->arena, &naming->pending, name->id);
+    }
+}
+
+static void note_names(Naming *naming, const Site *root) {
+    for (const Site *site = root; site < root + root->size; site++) {
+        note_name(naming, site->node->name);
+        note_name(naming, site->node->kind == NODE_FROM_CALL ? site->node->parent : NULL);
+    }
+}
+
+/* All the functions and boxes that the entry does not lead to go at once. */
+EditResult drop_unreached(const Draft *draft, const Site *site, uint32_t variant) {
+    if (site->parent || variant > 0) {
+        return EDIT_DONE;
+    }
+    Compilation *compilation = draft->compilation;
+    Arena *arena = &compilation->arena;
+    Naming naming = {ARENA_ARRAY(arena, bool, compilation->symbols.count), .arena = arena};
+    const Site **declarations = ARENA_ARRAY(arena, const Site *, compilation->symbols.count);
+    for (const Site *part = site + 1; part < site + site->size; part += part->size) {
+        if (node_is_statement(part->node)) {
+            note_names(&naming, part);
+        } else {
+            declarations[part->node->name->id] = part;
+        }
+    }
+    note_name(&naming, symbol_find(&compilation->symbols, TEXT("Main")));
+    note_name(&naming, symbol_find(&compilation->symbols, TEXT("main")));
+    while (naming.pending.count) {
+        const Site *declaration = declarations[VECTOR_POP(&naming.pending)];
+        if (declaration) {
+            note_names(&naming, declaration);
+        }
+    }
+    NodeList *parts = &site->node->children;
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < parts->count; index++) {
+        if (node_is_statement(parts->items[index]) || naming.is_named[parts->items[index]->name->id]) {
+            parts->items[kept++] = parts->items[index];
+        }
+    }
+    bool drops = kept < parts->count;
+    parts->count = kept;
+    return drops ? EDIT_MADE : EDIT_DONE;
+}

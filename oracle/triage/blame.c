@@ -125,6 +125,12 @@ static void blame_by_probes(Divergence *divergence, Lane lane) {
     }
 }
 
+bool only_line_differs(const Judgement *judgement, uint32_t lane) {
+    const Outcome *outcome = judgement_outcome(judgement, lane);
+    return outcome->verdict == VERDICT_WRONG &&
+           compare_outcomes(&judgement->expected, outcome, TELLS_ERROR_KIND) == VERDICT_AGREE;
+}
+
 void divergence_blame(Divergence *divergence) {
     divergence->culprit = judgement_culprit(&divergence->judgement);
     divergence->stage = (Stage){.kind = STAGE_EXPECTATION};
@@ -156,5 +162,10 @@ void divergence_blame(Divergence *divergence) {
         divergence->stage.kind = divergence->subject.tree.root ? STAGE_REFERENCE : STAGE_SYNTAX;
     } else {
         blame_by_probes(divergence, *lane);
+        /* Lines are only passed along after Structured, so what raises the error tells nothing. */
+        if (divergence->stage.kind > STAGE_STRUCTURED &&
+            only_line_differs(&divergence->judgement, divergence->culprit)) {
+            divergence->code = TEXT("line");
+        }
     }
 }

@@ -26,6 +26,9 @@ typedef struct {
 /* The code of a compilation that never ends. */
 #define COMPILER_HANG_CODE "endless"
 
+/* Whether the lane is right in all but the line of its error. */
+bool only_line_differs(const Judgement *judgement, uint32_t lane);
+
 void divergence_blame(Divergence *divergence);
 
 typedef struct {

@@ -3,7 +3,6 @@
  * reduction is done again with every candidate blamed. */
 #include "compiler/support/random.h"
 #include "compiler/syntax/printer.h"
-#include "oracle/compare.h"
 #include "oracle/reduce/reducer.h"
 #include "oracle/triage/specialist.h"
 
@@ -52,6 +51,7 @@ static bool fails_alike(const Shrinker *shrinker, const Judgement *judgement) {
     const Outcome *now = judgement_outcome(judgement, original->culprit);
     return now && now->verdict == was->verdict && text_equals(now->stage, was->stage) &&
            text_equals(now->code, was->code) && is_rejection(now) == is_rejection(was) &&
+ only_line_differs(judgement, original->culprit) == shrinker->any_error_will_do &&
            ends_alike(shrinker, &original->judgement.reference, &judgement->reference);
 }
 
@@ -216,11 +216,10 @@ void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOption
     }
     Shrinker shrinker = {divergence, options, trial_for_candidates(divergence),
                          .traits = divergence->traits};
-    const Outcome *outcome = judgement_outcome(&divergence->judgement, divergence->culprit);
-    shrinker.any_error_will_do = compare_outcomes(&divergence->judgement.expected, outcome,
-                                                  TELLS_ERROR_KIND) == VERDICT_AGREE;
+    shrinker.any_error_will_do = only_line_differs(&divergence->judgement, divergence->culprit);
     for (int round = 0; round < 2; round++) {
         shrinker.blames_each = round > 0;
+        shrinker.trial.hasty = round == 0;
         Divergence smaller = {divergence->checker, divergence->arena, .trial = divergence->trial};
         Candidate best = reduce_somehow(&shrinker, result, &smaller.needs_layout);
         if (!best.source.bytes || shrinker.given_up) {

@@ -6,7 +6,8 @@ static void audit_value(MirBuilder *builder, MirValueId value) {
     MirInstruction *instruction = mir_instruction(builder->function, value);
     MirType claimed = instruction->type;
     MirType anything = {KINDS_ANY, NO_ID};
-    if (mir_gives_value(instruction) && instruction->opcode != MIR_CONST &&
+    bool is_evident = instruction->opcode == MIR_CONST || instruction->opcode == MIR_EXTERN_CALL;
+    if (mir_gives_value(instruction) && !is_evident &&
         (claimed.kinds != KINDS_ANY || claimed.box != NO_ID)) {
         instruction->type = anything;
         builder->span = instruction->span;
