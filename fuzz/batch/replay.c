@@ -1,6 +1,7 @@
 /* The job of replaying a stored reproducer. It is compared with the outcome stored beside it, so a
  * fault that the reference shares cannot close its own finding. */
 #include "fuzz/batch/worker.h"
+#include "oracle/triage/specialist.h"
 
 /* Of the finding's lanes, those that this run has. */
 static LaneSet lanes_to_replay(const Work *work, const Finding *finding, bool *has_all) {
@@ -80,6 +81,9 @@ bool replay_finding(Worker *worker, const Finding *finding, Report *report) {
         report->replayed_id = finding->id;
         report->reproduces = true;
         steering_learn(&worker->steering, finding->signature, finding->reproducer.length);
+        if (specialist_for(&divergence)) {
+            upstream_steering_note_result(&worker->upstream, &divergence, finding->signature);
+        }
     } else {
         report->name =
             text_format(&worker->arena, "the reproducer of %.*s", TEXT_ARGUMENTS(finding->id));

@@ -11,54 +11,20 @@ enum { WATCH_MEMORY = 1 << 30, WATCH_OUTPUT = 32 << 20 };
  * A row that only the receiver's kind or contents can show is then printed. */
 static const char watchers[] =
     "function watched_get(r, k) {\n"
-    "  if r.is('MapBox') && !r.has(k) { print('<" ROW(
-        "missing-key") ">') }\n"
-                       "  return r.get(k) }\n"
-                       "function watched_values(r) {\n"
-                       "  if r.is('MapBox') && r.size() > 1 { print('<" ROW(
-                           "values-order") ">') }\n"
-                                           "  return r.values() }\n"
-                                           "function watched_length(r) {\n"
-                                           "  if r.is('MapBox') { print('<" ROW(
-                                               "extra-method") ">') }\n"
-                                                               "  return r.length() }\n"
-                                                               "function watched_size(r) {\n"
-                                                               "  if r.is('String') { print('<" ROW(
-                                                                   "extra-method") ">') }\n"
-                                                                                   "  return "
-                                                                                   "r.size() }\n"
-                                                                                   "function "
-                                                                                   "watched_len(r) "
-                                                                                   "{\n"
-                                                                                   "  if "
-                                                                                   "r.is('String') "
-                                                                                   "{ print('<" ROW(
-                                                                                       "extra-"
-                                                                                       "method") ">"
-                                                                                                 "'"
-                                                                                                 ")"
-                                                                                                 " "
-                                                                                                 "}"
-                                                                                                 "\n"
-                                                                                                 " "
-                                                                                                 " "
-                                                                                                 "r"
-                                                                                                 "e"
-                                                                                                 "t"
-                                                                                                 "u"
-                                                                                                 "r"
-                                                                                                 "n"
-                                                                                                 " "
-                                                                                                 "r"
-                                                                                                 "."
-                                                                                                 "l"
-                                                                                                 "e"
-                                                                                                 "n"
-                                                                                                 "("
-                                                                                                 ")"
-                                                                                                 " "
-                                                                                                 "}"
-                                                                                                 "\n";
+    "  if r.is('MapBox') && !r.has(k) { print('<dialect:missing-key>') }\n"
+    "  return r.get(k) }\n"
+    "function watched_values(r) {\n"
+    "  if r.is('MapBox') && r.size() > 1 { print('<dialect:values-order>') }\n"
+    "  return r.values() }\n"
+    "function watched_length(r) {\n"
+    "  if r.is('MapBox') { print('<dialect:extra-method>') }\n"
+    "  return r.length() }\n"
+    "function watched_size(r) {\n"
+    "  if r.is('String') { print('<dialect:extra-method>') }\n"
+    "  return r.size() }\n"
+    "function watched_len(r) {\n"
+    "  if r.is('String') { print('<dialect:extra-method>') }\n"
+    "  return r.len() }\n";
 
 static bool is_named(const Node *node, const char *name) {
     return node->name && text_is(node->name->text, name);
@@ -127,6 +93,10 @@ static const char *row_of_node(const Program *program, const Node *node, const N
         return holds(node_child(node, 0), has_effect) ? ROW("evaluated-twice") : NULL;
     case NODE_METHOD:
         return is_named(node, "str") || is_named(node, "stringify") ? ROW("stringify") : NULL;
+    case NODE_BLOCK_VALUE:
+        return node->children.count == 0 || VECTOR_LAST(&node->children)->kind != NODE_EXPRESSION
+                   ? ROW("block-without-value")
+                   : NULL;
     case NODE_RETURN:
         return node->children.count == 0 && VECTOR_LAST(&parent->children) != node
                    ? ROW("line-break")
@@ -152,7 +122,8 @@ static void add_layout_rows(Traits *traits, Text source) {
     bool starts_line = true;
     for (size_t at = 0; at < source.length; at++) {
         char byte = source.bytes[at];
-        if (starts_line && (byte == '(' || byte == '[') && !strchr("{([,=+-*/%&|^<>!?:", last)) {
+        bool opens = byte == '(' || byte == '[' || (byte == '-' && last == ';');
+        if (starts_line && opens && !strchr("{([,=+-*/%&|^<>!?:", last)) {
             traits_add(traits, ROW("line-break"));
         }
         if (byte == '\n' || byte > ' ') {

@@ -1,0 +1,95 @@
+#!/usr/bin/env bash
+# --hakorune, on a stand-in: its messages, blame, the dialect rule, and each command.
+# shellcheck source=lib.bash
+source "$(dirname "$0")/lib.bash"
+
+printf '#!/usr/bin/env bash\nHAKODIFF=%q\nsource %q\n' "$HAKODIFF" "$ROOT/tests/cli/hakorune_stand_in.bash" >upstream
+chmod +x upstream
+upstream=(--hakorune ./upstream --lanes structured-vm)
+
+# program NAME STATEMENTS
+program() { printf 'static box Main {\n  main() {\n    %s\n    return 0\n  }\n}\n' "$2" >"$1.hako"; }
+# judged STATUS NAME STATEMENTS
+judged() {
+  program "$2" "$3"
+  expect "$1" hakodiff check "$2.hako" "${upstream[@]}" --db "$2.db" --json
+}
+# found NAME FILTER: the program gave one finding, and FILTER holds for it.
+found() {
+  expect 0 hakodiff sql 'SELECT * FROM findings' --db "$1.db" --json
+  stdout_json "length == 1 and (.[0] | $2)"
+}
+blamed() { found "$1" ".stage == \"external\" and (.signature | contains(\"hakorune:$2|\"))"; }
+
+judged 0 right 'print(6 + 7)'
+stdout_json '[.[0].lanes | to_entries[] | select(.key | startswith("hakorune")) | .value.verdict]
+  == ["agree", "agree", "agree", "agree", "agree"]'
+
+# Status 1 is a result, a run-time error or a refusal.
+judged 0 one 'if true { return 1 }'
+stdout_json '.[0].lanes.hakorune | .ending == "exit" and .status == 1'
+program fails 'print(1 / 0)'
+expect 0 hakodiff check fails.hako --hakorune ./upstream --lanes hakorune --no-db --json
+stdout_json '.[0].lanes.hakorune.ending == "error"'
+judged 0 refused 'loop(false) { continue }'
+stderr_has 'hakorune refused 1 of 1 program'
+expect 2 hakodiff check refused.hako --hakorune ./upstream --lanes hakorune,hakorune-fast --no-db
+expect 1 hakodiff check refused.hako --hakorune ./upstream --lanes hakorune --no-db --strict
+
+judged 1 panics '"".replace(0, 0)'
+found panics '.verdict == "crash" and (.signature | contains("src/helpers.rs"))'
+judged 1 hangs '"".trim()'
+found hangs '.verdict == "hang"'
+
+# A bug in several modes is one finding, and is blamed on the first part that is wrong.
+judged 1 lowering 'print(0 * 1)'
+blamed lowering lowering
+stdout_json '.[0].lanes == "hakorune,hakorune-no-opt,hakorune-fast,hakorune-mir-json"'
+judged 1 unverified '"".lastIndexOf(0)'
+blamed unverified lowering
+stdout_json '.[0].verdict == "invariant"'
+judged 1 optimiser 'print(1 << 1)'
+blamed optimiser optimiser
+judged 1 vm 'print(1 ^ 1)'
+blamed vm vm
+judged 1 fast 'print(1 % 1)'
+blamed fast fast-vm
+judged 1 tree 'print(0 & 1)'
+blamed tree program-json
+
+# Dialect is shown and not counted, unless the reduced program does without it.
+judged 0 dialect 'print(new MapBox().get(0))'
+found dialect '.is_dialect == 1 and (.signature | contains("missing-key"))'
+judged 1 hidden 'local m = new MapBox().get(0) print(0 * 1)'
+found hidden '.is_dialect == 0'
+program panics_too 'new MapBox().get("".replace(0, 0))'
+expect 1 hakodiff check panics_too.hako --hakorune ./upstream --lanes hakorune --no-db
+
+# Without its guard, the reducer would drop `set` and keep only the missing key.
+program drifts 'local m = new MapBox() m.set(0, 1) print(m.get(0) ^ 1)'
+expect 0 hakodiff reduce drifts.hako --hakorune ./upstream --lanes hakorune
+stdout_has '^'
+stdout_has 'return 0'
+stderr_has "upstream's vm"
+
+gate() { hakodiff gate vm.hako "${upstream[@]}" --count 0 --no-db "$@"; }
+expect 1 gate
+expect 0 gate --update-baseline
+expect 0 gate
+rm hakodiff-baseline.json
+
+# A campaign takes its programs from the upstream dialect.
+printf '#!/bin/sh\ncat "$3" >>%q\necho "MIR compilation error: [plan/freeze]" >&2\nexit 1\n' "$PWD/given" >refuser
+chmod +x refuser
+expect 2 hakodiff fuzz --hakorune ./refuser --lanes hakorune --seed 1 --count 3 -j1 --no-db
+hakodiff gen --upstream-dialect --seed 1 --count 3 --out dialect
+cat dialect/*.hako | cmp - given || fail "fuzz gave it other programs"
+
+# It learns what is refused; the gate does not.
+expect 2 hakodiff fuzz --hakorune ./refuser --lanes hakorune --seed 1 --count 60 -j1 --no-db
+stderr_has 'steering kept'
+expect 2 hakodiff gate right.hako --hakorune ./refuser --lanes hakorune --count 60 -j1 --no-db
+stderr_has 'hakorune refused 61 of 61'
+
+expect 2 hakodiff check right.hako --hakorune ./missing
+stderr_has 'no such program'

@@ -1,0 +1,62 @@
+# Takes upstream Hakorune's arguments and gives its messages, with hakodiff ($HAKODIFF) doing the
+# work. Each of its parts has one planted bug, which misreads an operator.
+set -u
+
+optimises=true emit='' json=''
+while (($#)); do
+  case $1 in
+  --no-optimize) optimises=false ;;
+  --backend) shift ;;
+  --emit-mir-json) emit=mir-json out=$2 && shift ;;
+  --emit-program-json-v0) emit=program-json out=$2 && shift ;;
+  --mir-json-file) json=run.mir.json ;;
+  --json-file) json=run.program.json ;;
+  *) text=$(<"$1") ;;
+  esac
+  shift
+done
+
+say() { echo "$1" >&2; }
+stop() { say "$1" && exit 1; }
+say '[WARN] [plugin/init] plugins disabled by NYASH_DISABLE_PLUGINS=1'
+[[ $NYASH_DISABLE_PLUGINS$NYASH_STR_CP == 11 ]] || stop 'Usage: hakorune [OPTIONS] [FILE]'
+
+if [[ $json ]]; then
+  echo "$text" >"$json"
+  exec "$HAKODIFF" run "$json" --max-steps "$HAKO_VM_MAX_STEPS" 2>/dev/null
+fi
+
+if [[ $emit == program-json ]]; then
+  [[ $text =~ [*^%!]|'<<'|\.[a-z] ]] && stop '❌ emit-program-json-v0 error: unsupported expression'
+  text=${text// & / | }
+else
+  [[ $text == *continue* ]] && stop '[ERROR] ❌ MIR compilation error: [joinir/freeze] Loop lowering failed'
+  if [[ $text == *.lastIndexOf* ]]; then
+    [[ $emit ]] && stop '[emit-mir/direct-verify] route=mir detail=Invalid phi function %7 in block bb3'
+    stop '[ERROR] ❌ [vm] VM error: Invalid instruction: phi pred mismatch at ValueId(7)'
+  fi
+  text=${text// \* / + }
+  $optimises && text=${text// << / >> }
+fi
+
+if [[ $emit ]]; then
+  echo "$text" >misread.hako
+  "$HAKODIFF" emit misread.hako --stage "$emit" -o "$out" 2>/dev/null || stop '❌ MIR JSON emit error'
+  exit 0
+fi
+
+if [[ $text == *.replace* ]]; then
+  say "thread 'main' panicked at 'attempt to divide with overflow', src/helpers.rs:12:3"
+  kill -ABRT $$
+fi
+[[ $text == *.trim* ]] && stop "[ERROR] ❌ [vm] VM error: vm step budget exceeded (max_steps=$HAKO_VM_MAX_STEPS)"
+text=${text// ^ / | }
+[[ ${NYASH_VM_FAST:-} ]] && text=${text// % / \/ }
+echo "$text" >misread.hako
+status=0
+"$HAKODIFF" run misread.hako --lane ref --max-steps 100000 >output 2>errors || status=$?
+[[ $text == *MapBox*.get* ]] && sed -i 's|^null$|[map/missing] Key not found|' output
+cat output
+[[ -s errors ]] && stop '[ERROR] ❌ [vm] VM error: Division by zero'
+say "RC: $status"
+exit $status
