@@ -53,6 +53,18 @@ Node *random_string(Generator *generator, Text alphabet, uint32_t limit) {
     return node;
 }
 
+/* The grammar is read by the lexer under test, so it cannot be trusted to spell an escape. */
+static Node *random_ascii(Generator *generator, uint32_t limit) {
+    static const char escaped[] = "\b\t\n\f\r\"'\\/";
+    char alphabet[sizeof escaped + '~' - ' '];
+    size_t length = sizeof escaped - 1;
+    memcpy(alphabet, escaped, length);
+    for (int character = ' '; character <= '~'; character++) {
+        alphabet[length++] = (char)character;
+    }
+    return random_string(generator, (Text){alphabet, length}, limit);
+}
+
 static Node *random_operation(Generator *generator, const Node *pattern, Operator first) {
     Node *node = generator_node(generator, NODE_BINARY);
     node->operation = (uint8_t)(first + choose(generator->choices, OPERATOR_COUNT - first));
@@ -100,6 +112,8 @@ Node *expand_directive(Generator *generator, const Node *pattern) {
         return random_integer(generator);
     case DIRECTIVE_RANDOM_FLOAT:
         return random_float(generator);
+    case DIRECTIVE_ASCII_TEXT:
+        return random_ascii(generator, integer_argument(pattern, 0));
     case DIRECTIVE_TEXT_FROM:
         return random_string(generator, node_child(pattern, 0)->name->text,
                              integer_argument(pattern, 1));

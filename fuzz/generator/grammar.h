@@ -31,6 +31,7 @@ typedef enum { VARIABLE_TYPES(AS_ENUMERATOR) TYPE_COUNT } VariableType;
     X(BETWEEN)                                                                                     \
     X(RANDOM_INT)                                                                                  \
     X(RANDOM_FLOAT)                                                                                \
+    X(ASCII_TEXT)                                                                                  \
     X(TEXT_FROM)                                                                                   \
     X(COMPARE)                                                                                     \
     X(ANY_OPERATOR)                                                                                \
