@@ -10,8 +10,8 @@ static inline Arena *mir_arena(const MirModule *module) {
 
 /* Adds an instruction to the function, in no block yet. What it points to is not copied. */
 static inline MirValueId mir_new_instruction(MirBuilder *builder, MirInstruction instruction) {
-    instruction.block = NO_ID;
     VECTOR_PUSH(mir_arena(builder->module), &builder->function->instructions, instruction);
+    VECTOR_LAST(&builder->function->instructions).block = NO_ID;
     return builder->function->instructions.count - 1;
 }
 

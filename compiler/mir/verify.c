@@ -1,5 +1,6 @@
-/* First a function's blocks and edges are checked, after which its dominators can be trusted. Then
- * its instructions are, down the dominator tree, so that a definition is met before its uses. */
+/* Each function is swept twice. The first sweep checks the blocks and their edges, after which
+ * dominators can be trusted. The second checks each instruction, down the dominator tree, so that a
+ * definition is met before its uses. */
 #include "compiler/mir/verify.h"
 
 #include "compiler/mir/analysis/flow.h"
@@ -15,8 +16,8 @@ typedef struct {
     bool has_safepoint;
 } BlockFacts;
 
-/* The blocks that may use a value: a run of places, which number the dominator tree's preorder
- * from 1. It is all zero until the definition is met, and empty if that gives no value. */
+/* The blocks that may use a value: a run of the dominator tree's preorder. It is empty until the
+ * second sweep meets the definition. */
 typedef struct {
     uint32_t first;
     uint32_t count;
@@ -64,33 +65,29 @@ __attribute__((cold)) static void report(const Verifier *verifier, const char *r
         }                                                                                          \
     } while (0)
 
-static inline bool find_instruction(Verifier *verifier, MirValueId value) {
-    REQUIRE(verifier, value < verifier->function->instructions.count, "M1", "v%u does not exist",
-            value);
-    verifier->instruction = mir_instruction(verifier->function, value);
+static bool verify_block_shape(Verifier *verifier) {
+    const MirFunction *function = verifier->function;
+    IdList instructions = mir_block(function, verifier->block)->instructions;
+    uint32_t phi_count = 0;
+    for (uint32_t index = 0; index < instructions.count; index++) {
+        MirValueId value = instructions.items[index];
+        REQUIRE(verifier, value < function->instructions.count, "M1", "v%u does not exist", value);
+        const MirInstruction *instruction = verifier->instruction =
+            mir_instruction(function, value);
+        REQUIRE(verifier,
+                verifier->scopes[value].first == 0 && instruction->block == verifier->block, "M1",
+                "v%u does not have exactly one definition", value);
+        verifier->scopes[value].first = NO_ID; /* marks it as listed */
+        REQUIRE(verifier, mir_is_terminator(instruction) == (index + 1 == instructions.count), "M3",
+                "a block must have one terminator, at its end");
+        bool is_phi = instruction->opcode == MIR_PHI;
+        REQUIRE(verifier, !(is_phi & (phi_count != index)), "M3", "Phi v%u does not come first",
+                value);
+        phi_count += is_phi;
+    }
+    verifier->facts[verifier->block].phi_count = phi_count;
+    verifier->block_count += instructions.count > 0;
     return true;
-}
-
-static const char one_terminator[] = "a block must have one terminator, at its end";
-
-/* Its terminator and its Phis, which are all that edges depend on. */
-static bool verify_block_ends(Verifier *verifier) {
-    IdList instructions = mir_block(verifier->function, verifier->block)->instructions;
-    if (instructions.count == 0) {
-        return true;
-    }
-    verifier->block_count++;
-    if (!find_instruction(verifier, VECTOR_LAST(&instructions))) {
-        return false;
-    }
-    REQUIRE(verifier, mir_is_terminator(verifier->instruction), "M3", one_terminator);
-    for (uint32_t index = 0; find_instruction(verifier, instructions.items[index]); index++) {
-        if (verifier->instruction->opcode != MIR_PHI) {
-            verifier->facts[verifier->block].phi_count = index;
-            return true;
-        }
-    }
-    return false;
 }
 
 static uint64_t hash_source(MirBlockId block) {
@@ -152,23 +149,23 @@ static bool verify_predecessors(Verifier *verifier) {
 }
 
 static inline bool verify_uses(const Verifier *verifier, const char *rule, IdList values,
-                               uint32_t place) {
+                               uint32_t position) {
     for (uint32_t index = 0; index < values.count; index++) {
         MirValueId value = values.items[index];
         REQUIRE(verifier,
                 value < verifier->function->instructions.count &&
-                    place - verifier->scopes[value].first < verifier->scopes[value].count,
+                    position - verifier->scopes[value].first < verifier->scopes[value].count,
                 rule, "v%u is not defined on every path to this use", value);
     }
     return true;
 }
 
 /* The edge-args or the `return_env` of the block's terminator. */
-static bool verify_exits(const Verifier *verifier, uint32_t place) {
+static bool verify_exits(const Verifier *verifier, uint32_t position) {
     const MirInstruction *terminator = verifier->instruction;
     for (uint32_t list = 1; list < mir_use_list_count(terminator); list++) {
         if (!verify_uses(verifier, terminator->opcode == MIR_RETURN ? "M8" : "M2",
-                         mir_use_list(terminator, list), place)) {
+                         mir_use_list(terminator, list), position)) {
             return false;
         }
     }
@@ -224,25 +221,17 @@ static bool verify_legacy(const Verifier *verifier, const MirInstruction *instru
     return true;
 }
 
-/* What depends on the opcode. `index` is the instruction's place among the block's `count`. */
-static inline bool verify_operation(Verifier *verifier, const MirInstruction *instruction,
-                                    uint32_t index, uint32_t count) {
+static inline bool verify_operation(Verifier *verifier, const MirInstruction *instruction) {
     const MirModule *module = verifier->module;
     unsigned operation = instruction->operation;
     switch (instruction->opcode) {
-    case MIR_PHI:
-        REQUIRE(verifier, index < verifier->facts[verifier->block].phi_count, "M3",
-                "Phi v%u does not come first",
-                (MirValueId)(instruction - verifier->function->instructions.items));
-        break;
-    case MIR_BRANCH:
-    case MIR_JUMP:
-    case MIR_RETURN:
-        REQUIRE(verifier, index + 1 == count, "M3", one_terminator);
-        break;
     case MIR_SAFEPOINT:
         verifier->facts[verifier->block].has_safepoint = true;
         break;
+    case MIR_PHI:
+    case MIR_BRANCH:
+    case MIR_JUMP:
+    case MIR_RETURN:
     case MIR_BARRIER:
         break;
     case MIR_CONST:
@@ -295,13 +284,9 @@ static inline bool verify_instructions(Verifier *verifier, MirBlockId block, Sco
     verifier->block = block;
     for (uint32_t index = 0; index < instructions.count; index++) {
         MirValueId value = instructions.items[index];
-        if (!find_instruction(verifier, value)) {
-            return false;
-        }
-        const MirInstruction *instruction = verifier->instruction;
-        REQUIRE(verifier, scopes[value].first == 0 && instruction->block == block, "M1",
-                "v%u does not have exactly one definition", value);
-        if (!verify_operation(verifier, instruction, index, instructions.count) ||
+        const MirInstruction *instruction = verifier->instruction =
+            mir_instruction(function, value);
+        if (!verify_operation(verifier, instruction) ||
             !verify_uses(verifier, "M2", mir_use_list(instruction, 0), scope.first)) {
             return false;
         }
@@ -324,8 +309,7 @@ static bool verify_reachable_blocks(Verifier *verifier) {
     const MirFlow *flow = verifier->flow;
     for (uint32_t index = 0; index < flow->count; index++) {
         MirBlockId block = flow->preorder[index];
-        if (!verify_instructions(verifier, block,
-                                 (Scope){index + 1, flow->dominated_count[block]})) {
+        if (!verify_instructions(verifier, block, (Scope){index, flow->dominated_count[block]})) {
             return false;
         }
     }
@@ -337,9 +321,7 @@ static void set_scopes(Verifier *verifier, MirBlockId block, Scope scope) {
     IdList instructions = mir_block(function, block)->instructions;
     for (uint32_t index = 0; index < instructions.count; index++) {
         MirValueId value = instructions.items[index];
-        if (value < function->instructions.count &&
-            mir_instruction(function, value)->block == block &&
-            mir_gives_value(mir_instruction(function, value))) {
+        if (mir_gives_value(mir_instruction(function, value))) {
             verifier->scopes[value] = scope;
         }
     }
@@ -347,7 +329,7 @@ static void set_scopes(Verifier *verifier, MirBlockId block, Scope scope) {
 
 /* No path leads to these, so they may use the values of any other block. */
 static bool verify_unreachable_blocks(Verifier *verifier) {
-    const Scope everywhere = {1, 1};
+    const Scope everywhere = {0, 1};
     const MirFunction *function = verifier->function;
     for (MirBlockId block = 0; block < function->blocks.count; block++) {
         set_scopes(verifier, block, everywhere);
@@ -434,7 +416,7 @@ static bool verify_function(Verifier *verifier, Arena *arena) {
             "M3", "the function has no entry");
     verifier->scopes = ARENA_ARRAY(arena, Scope, function->instructions.count);
     verifier->facts = ARENA_ARRAY(arena, BlockFacts, function->blocks.count);
-    if (!each_block(verifier, verify_block_ends) || !each_block(verifier, verify_edges) ||
+    if (!each_block(verifier, verify_block_shape) || !each_block(verifier, verify_edges) ||
         !each_block(verifier, verify_predecessors)) {
         return false;
     }

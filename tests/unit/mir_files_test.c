@@ -2,6 +2,7 @@
  * can express. */
 #include <glob.h>
 
+#include "compiler/mir/edit.h"
 #include "compiler/mir/optimise.h"
 #include "compiler/mir/text.h"
 #include "compiler/mir/verify.h"
@@ -102,11 +103,37 @@ TEST(stale_caches_break_m5) {
     }
 }
 
+/* Lets the Branch bypass b1, whose value b2 returns. The number of blocks stays the same. */
+static void bypass_the_definition(void *context, MirPassId pass, const MirModule *module,
+                                  bool changed) {
+    (void)pass;
+    assert_false(changed);
+    MirBuilder builder = {.module = context, .function = module->functions.items[0]};
+    mir_set_edge(&builder, 1, (MirEdge){.target = 2});
+}
+
+TEST(an_edit_that_no_pass_reports_is_still_verified) {
+    Compilation compilation = {0};
+    MirModule *module = mir_read_text(&compilation, TEXT("diamond.mir"),
+                                      TEXT("function main(0) {\n"
+                                           "b0: safepoint\nv0 = const int 1\nbranch v0, b1, b1\n"
+                                           "b1: v1 = const int 7\njump b2\n"
+                                           "b2: return v1\n}\n"));
+    assert_non_null(module);
+    MirPipeline first_pass = {mir_default_pipeline().passes, 1};
+    assert_true(mir_optimise(module, first_pass, NULL));
+    assert_false(mir_optimise(
+        module, first_pass, &(MirPassObserver){.after = bypass_the_definition, .context = module}));
+    assert_string_equal(compilation.error.rule, "M2");
+    compilation_destroy(&compilation);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_file_meets_its_expectations),
         cmocka_unit_test(core_13_has_these_names),
         cmocka_unit_test(stale_caches_break_m5),
+        cmocka_unit_test(an_edit_that_no_pass_reports_is_still_verified),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

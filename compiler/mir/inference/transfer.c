@@ -10,7 +10,7 @@ typedef struct {
     MirInferred result;
 } Transfer;
 
-static MirInferred operand(const Transfer *transfer, uint32_t index) {
+static inline MirInferred operand(const Transfer *transfer, uint32_t index) {
     return solver_operand(transfer->activation, transfer->instruction->operands[index]);
 }
 

@@ -52,7 +52,8 @@ def measure_csmith(bench: Bench) -> list[tuple[int, float]]:
 def measure(bench: Bench) -> None:
     campaign = ["--seed", "1", "--count", str(PROGRAMS)]
     bench.run(bench.hakodiff, "gen", *campaign, "--out", "programs")
-    tokens = sum(count_tokens(path.read_text()) for path in bench.scratch.glob("programs/*.hako"))
+    tokens = sum(count_tokens(path.read_text(errors="replace"))
+                 for path in bench.scratch.glob("programs/*.hako"))
     cpu = bench.run(bench.hakodiff, "fuzz", *campaign, "-j1").cpu
     checked = measure_csmith(bench)
     peer_tokens, peer_cpu = (sum(column) for column in zip(*checked))

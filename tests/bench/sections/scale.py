@@ -73,7 +73,7 @@ INPUTS = [
     Input("`fini` blocks in a block", 2000, finalisers),
     Input("boxes in a chain of parents", 900, parents),
 ]
-COMMANDS = {
+COMMANDS: dict[str, list[str]] = {
     "run": [],
     "verify": [],
     "emit": ["--stage", "uasm", "-o", "emitted.uasm"],

@@ -5,7 +5,7 @@ import re
 
 from measure import Bench, Failure, print_table, times
 
-CHARACTERS = 12_000_000
+CHARACTERS = 6_000_000
 TOKEN_LENGTHS = (3, 8, 64)
 
 TRIM = """
@@ -23,12 +23,13 @@ LOOPS = {
     "trim": ("0", TRIM, "i"),
     "parse-number": ('""', DIGIT % "found = found + ch", "found.length()"),
     "atoi": ("0", DIGIT % "found = found * 10 + digit", "found"),
-    "atof": ("0.0", DIGIT % "found = found * 10.0 + digit", "found"),
+    "atof": ("0.0", DIGIT % "found = found * 10.0 + digit  scale = scale * 10.0", "found / scale"),
 }
 
 PROGRAM = """
 function scan(text) {{
     local found = {first}
+    local scale = 1.0
     local i = 0
     loop(i < text.length()) {{{body}
     }}
@@ -57,8 +58,8 @@ def write_program(bench: Bench, shape: str, alphabet: str, length: int, rounds: 
 
 def speedup(bench: Bench, shape: str, length: int) -> float:
     program = write_program(bench, shape, "0123", length, CHARACTERS // length)
-    scan, general = (bench.best(bench.hakodiff, "run", program, *options)
-                     for options in ([], ["--no-shapes"]))
+    scan = bench.best(bench.hakodiff, "run", program)
+    general = bench.best(bench.hakodiff, "run", program, "--no-shapes")
     if scan.stdout != general.stdout:
         raise Failure(f"--no-shapes changes the result of the {shape} loop")
     return general.cpu / scan.cpu
