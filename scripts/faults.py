@@ -196,7 +196,9 @@ class Trial:
             "too slow": seconds <= MOST_SECONDS,
             "too many findings": len(findings) <= MOST_FINDINGS,
             "too long": lines <= MOST_LINES,
-            f"the stage is {fault.stage}": stages == fault.blamed_as,
+            f"the stage is {fault.stage}": all(
+                finding["stage"] in (fault.stage, fault.blamed_as) for finding in findings
+            ),
         }
         problems = [problem for problem, holds in criteria.items() if not holds]
         problems += replay_problems(campaign, self.mended, database)

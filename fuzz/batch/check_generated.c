@@ -81,7 +81,7 @@ static Divergence examine_suspect(Worker *worker, const Divergence *suspect) {
     trial.lanes |= suspect->judgement.failing;
     Divergence full = worker_judge(worker, &suspect->subject, &trial);
     if (!verdict_is_failure(full.judgement.verdict)) {
-        trial.stressed = BUILT_IN_LANES;
+        trial.stressed = COMPILED_LANES;
         full = worker_judge(worker, &suspect->subject, &trial);
     }
     return verdict_is_failure(full.judgement.verdict) ? full : *suspect;

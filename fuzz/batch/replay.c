@@ -57,7 +57,7 @@ bool replay_finding(Worker *worker, const Finding *finding, Report *report) {
     bool has_all = false;
     Trial trial = default_trial(&worker->work->settings);
     trial.lanes = lanes_to_replay(worker->work, finding, &has_all);
-    trial.stressed |= text_contains(finding->options, TEXT(" --gc-stress")) ? BUILT_IN_LANES : 0;
+    trial.stressed |= text_contains(finding->options, TEXT(" --gc-stress")) ? COMPILED_LANES : 0;
     /* One that never ended would only use up the larger budget. */
     trial.budget = subject.standard ? trial.budget : worker->work->generated_budget;
     Divergence divergence = worker_judge(worker, &subject, &trial);

@@ -8,7 +8,9 @@ typedef enum {
     ENGINE_VM,
     ENGINE_UASM,
     ENGINE_EXTERNAL,
-    ENGINE_JOIN_IR, /* blame's evaluator, which is in no table */
+    /* Blame's evaluators, which are in no table. */
+    ENGINE_JOIN_IR,
+    ENGINE_MIR,
 } Engine;
 
 typedef enum { ROUTE_STRUCTURED, ROUTE_NORMALIZED, ROUTE_COUNT } Route;
@@ -62,6 +64,7 @@ typedef uint64_t LaneSet;
 #define LANE_BIT(lane) ((LaneSet)1 << (lane))
 #define NINE_LANES (LANE_BIT(LANE_VIA_UASM_TEXT) - 1)
 #define BUILT_IN_LANES (LANE_BIT(BUILT_IN_LANE_COUNT) - 1)
+#define COMPILED_LANES (BUILT_IN_LANES & ~LANE_BIT(LANE_REF))
 #define VIA_LANES (BUILT_IN_LANES & ~NINE_LANES)
 
 typedef struct {

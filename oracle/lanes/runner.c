@@ -1,7 +1,7 @@
 #include "oracle/lanes/runner.h"
 
 #include "compiler/vm/vm.h"
-#include "oracle/join_evaluator.h"
+#include "oracle/evaluators/evaluate.h"
 #include "oracle/lanes/round_trip.h"
 #include "oracle/reference/reference.h"
 
@@ -92,6 +92,10 @@ RunResult run_lane(Engines *engines, Build *build, const Lane *lane, GivenTree t
                                   : round_trip(build, lane, &engines->read_back);
     if (!module) {
         return not_built;
+    }
+    if (lane->engine == ENGINE_MIR) {
+        start_engine(build, STAGE_TO_MIR, request);
+        return mir_evaluate(runtime_of(engines), module, request);
     }
     if (lane->engine == ENGINE_VM) {
         return run_on_vm(engines, build, module, request);

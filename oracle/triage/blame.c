@@ -1,9 +1,7 @@
 /* Blame follows the lane that failed from the front, and names the first stage whose result is
- * already wrong. JoinIR is judged by its evaluator. MIR is judged by the two engines together: they
- * share nothing, so if they fail alike on it, with its types audited, the MIR is what is wrong. */
+ * already wrong. Each IR is judged by its evaluator. */
 #include "oracle/compare.h"
 #include "oracle/triage/specialist.h"
-#include "oracle/triage/type_audit.h"
 
 static Outcome probe(const Divergence *divergence, const Subject *subject, Lane lane) {
     return checker_probe(divergence->checker, divergence->arena, subject, &divergence->trial,
@@ -34,22 +32,12 @@ static bool engines_fail_alike(const Divergence *divergence, Lane lane) {
         return false;
     }
     Outcome on_udon = probe(divergence, &divergence->subject, with_engine(lane, ENGINE_UASM));
-    Verdict between = compare_outcomes(&on_vm, &on_udon, lane.precision);
-    return verdict_is_failure(on_udon.verdict) &&
-           (!verdict_is_failure(between) ||
-            (on_vm.ending == on_udon.ending && on_vm.ending >= ENDING_REFUSED));
+    return on_udon.verdict == on_vm.verdict &&
+           !verdict_is_failure(compare_outcomes(&on_vm, &on_udon, lane.precision));
 }
 
 static bool mir_is_wrong(const Divergence *divergence, Lane lane) {
-    Checker *checker = divergence->checker;
-    /* The lanes that follow take this module from the build, so it is then made to forget it. */
-    MirModule *module = (MirModule *)build_mir(&checker->build, lane.route, lane.passes);
-    if (module) {
-        audit_types(module);
-    }
-    bool is_wrong = engines_fail_alike(divergence, lane);
-    checker->build.routes[lane.route].module = NULL;
-    return is_wrong;
+    return fails(divergence, with_engine(lane, ENGINE_MIR));
 }
 
 /* Blames the first pass after which `lane` is wrong, given that it is after the last. */
@@ -90,19 +78,6 @@ static StageKind blame_front(const Divergence *divergence, Lane lane) {
                                                                           : STAGE_COUNT;
 }
 
-/* The optimiser folds by the runtime's generic operations, as the reference computes. If that alone
- * brings both engines round to the reference's result, those operations are the odd one out. */
-static StageKind blame_unoptimised_mir(const Divergence *divergence, Lane lane) {
-    if (format_is_mir(divergence->subject.input.format)) {
-        return STAGE_INTERCHANGE;
-    }
-    Lane folded = with_passes(lane, ALL_PASSES);
-    bool is_runtime = !fails(divergence, with_engine(folded, ENGINE_VM)) &&
-                      !fails(divergence, with_engine(folded, ENGINE_UASM)) &&
-                      engines_fail_alike(divergence, lane);
-    return is_runtime ? STAGE_REFERENCE : STAGE_TO_MIR;
-}
-
 static void blame_by_probes(Divergence *divergence, Lane lane) {
     StageKind *stage = &divergence->stage.kind;
     Via via = lane.via;
@@ -111,15 +86,18 @@ static void blame_by_probes(Divergence *divergence, Lane lane) {
         *stage = via == VIA_UASM_TEXT ? STAGE_UASM : STAGE_INTERCHANGE;
         return;
     }
-    *stage = format_is_mir(divergence->subject.input.format) ? STAGE_COUNT
-                                                             : blame_front(divergence, lane);
+    bool is_imported = format_is_mir(divergence->subject.input.format);
+    *stage = is_imported ? STAGE_COUNT : blame_front(divergence, lane);
     if (*stage != STAGE_COUNT) {
         return;
     }
     if (mir_is_wrong(divergence, with_passes(lane, 0))) {
-        *stage = blame_unoptimised_mir(divergence, with_passes(lane, 0));
+        *stage = is_imported ? STAGE_INTERCHANGE : STAGE_TO_MIR;
     } else if (lane.passes && pass_count(divergence) && mir_is_wrong(divergence, lane)) {
         bisect_passes(divergence, lane, mir_is_wrong);
+    } else if (engines_fail_alike(divergence, lane)) {
+        /* They share nothing. The reference and the evaluators share the runtime's generic code. */
+        *stage = STAGE_REFERENCE;
     } else {
         *stage = lane.engine == ENGINE_VM ? STAGE_VM : STAGE_UASM;
     }

@@ -5,7 +5,6 @@
 #include "fuzz/batch/steering.h"
 #include "fuzz/generator/test_case.h"
 #include "oracle/triage/divergence.h"
-#include "oracle/triage/type_audit.h"
 #include "tests/unit/testing.h"
 
 typedef struct {
@@ -74,7 +73,7 @@ static void text_that_is_not_its_tree_is_blamed_on_syntax(void **state) {
 
 /* If one of these failed on a right compiler, it would take the blame for every other stage. */
 static void the_probes_find_no_fault_in_generated_programs(void **state) {
-    enum { PROGRAMS = 60 };
+    enum { PROGRAMS = 100 };
     Bench *bench = *state;
     for (uint64_t index = 0; index < PROGRAMS; index++) {
         compilation_reset(&bench->compilation);
@@ -88,15 +87,15 @@ static void the_probes_find_no_fault_in_generated_programs(void **state) {
         for (Route route = 0; route < ROUTE_COUNT; route++) {
             Lane evaluated = {"evaluated", TELLS_ERROR_LINE, ENGINE_JOIN_IR, route};
             assert_int_equal(verdict_in(divergence, evaluated), VERDICT_AGREE);
+            evaluated.engine = ENGINE_MIR;
+            assert_int_equal(verdict_in(divergence, evaluated), VERDICT_AGREE);
         }
-        audit_types((MirModule *)build_mir(&bench->checker.build, ROUTE_NORMALIZED, ALL_PASSES));
-        const Lane *lanes = bench->settings.table.lanes;
-        assert_int_equal(verdict_in(divergence, lanes[LANE_NORMALIZED_VM_OPT]), VERDICT_AGREE);
-        assert_int_equal(verdict_in(divergence, lanes[LANE_NORMALIZED_UASM_OPT]), VERDICT_AGREE);
+        Lane optimised = {"evaluated", TELLS_ERROR_LINE, ENGINE_MIR, ROUTE_NORMALIZED, ALL_PASSES};
+        assert_int_equal(verdict_in(divergence, optimised), VERDICT_AGREE);
     }
 }
 
-static void an_audit_catches_a_false_type_that_nothing_relies_on(void **state) {
+static void the_evaluator_catches_a_false_type_that_nothing_relies_on(void **state) {
     Bench *bench = *state;
     Divergence *divergence = judge(bench, TEXT("print([7][1])"), NULL);
     MirModule *module = (MirModule *)build_mir(&bench->checker.build, ROUTE_STRUCTURED, 0);
@@ -108,8 +107,8 @@ static void an_audit_catches_a_false_type_that_nothing_relies_on(void **state) {
     }
     Lane lane = bench->settings.table.lanes[LANE_STRUCTURED_VM];
     assert_int_equal(verdict_in(divergence, lane), VERDICT_AGREE);
-    audit_types(module);
-    assert_int_equal(verdict_in(divergence, lane), VERDICT_WRONG);
+    lane.engine = ENGINE_MIR;
+    assert_int_equal(verdict_in(divergence, lane), VERDICT_CRASH);
 }
 
 static void a_signature_names_only_the_most_telling_constructs(void **state) {
@@ -154,7 +153,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(text_that_is_not_its_tree_is_blamed_on_syntax),
         BENCH_TEST(the_probes_find_no_fault_in_generated_programs),
-        BENCH_TEST(an_audit_catches_a_false_type_that_nothing_relies_on),
+        BENCH_TEST(the_evaluator_catches_a_false_type_that_nothing_relies_on),
         BENCH_TEST(a_signature_names_only_the_most_telling_constructs),
         BENCH_TEST(a_signature_holds_what_its_stage_can_see),
         BENCH_TEST(steering_thins_out_only_look_alikes_and_never_all),

@@ -1,6 +1,6 @@
 /* The evaluator of Structured against the reference: on the corpus, and on every spelling of a scan
  * loop with inputs at the edges of what a scan may take. */
-#include "oracle/join_evaluator.h"
+#include "oracle/evaluators/evaluate.h"
 
 #include <glob.h>
 
