@@ -40,3 +40,7 @@ void buffer_append_json(Buffer *buffer, json_t *value, size_t flags) {
 Text json_member_text(Arena *arena, const json_t *object, const char *key) {
     return text_copy(arena, json_text(json_object_get(object, key)));
 }
+
+const char *json_error_cause(const json_error_t *error) {
+    return json_error_code(error) == json_error_stack_overflow ? JSON_TOO_DEEP : error->text;
+}

@@ -1,5 +1,6 @@
 #include "compiler/syntax/entry.h"
 
+#include "compiler/support/json.h"
 #include "compiler/syntax/json/literal.h"
 
 bool arguments_from_json(Compilation *compilation, Text json, NodeList *arguments) {
@@ -15,7 +16,7 @@ bool arguments_from_json(Compilation *compilation, Text json, NodeList *argument
     } else {
         report_error(compilation, DIAGNOSTIC_INPUT, (Span){0},
                      "the arguments must be a JSON array, such as [\"42\", 2]%s%s",
-                     root ? "" : ": ", root ? "" : error.text);
+                     root ? "" : ": ", root ? "" : json_error_cause(&error));
     }
     json_decref(root);
     return is_array;
@@ -74,6 +75,15 @@ static Entry find_entry(Compilation *compilation, const Node *program, Text name
 
 const Node *tree_find_entry(Compilation *compilation, const Node *program, Text entry) {
     return find_entry(compilation, program, entry).routine;
+}
+
+void tree_warn_of_fixture(Compilation *compilation, const Node *program) {
+    const Node *first = first_entry(program).routine;
+    if (first && !find_child(program, NODE_BOX, TEXT("Main")) &&
+        !find_child(program, NODE_FUNCTION, TEXT("main"))) {
+        report_warning(compilation, first->span, "the program has no body; --args calls `%s`",
+                       first->name->text.bytes);
+    }
 }
 
 /* Renames every routine of that name and every call of one, which changes no behaviour. */

@@ -11,5 +11,8 @@ bool arguments_from_json(Compilation *compilation, Text json, NodeList *argument
  * the first. NULL after an error. */
 const Node *tree_find_entry(Compilation *compilation, const Node *program, Text entry);
 
+/* For a Program JSON that is given no arguments: warns if it is a fixture, and so runs nothing. */
+void tree_warn_of_fixture(Compilation *compilation, const Node *program);
+
 /* Makes `program` call `entry` and print the result. False after an error. */
 bool tree_call_entry(Compilation *compilation, Node *program, Text entry, NodeList arguments);

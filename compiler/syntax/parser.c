@@ -95,11 +95,21 @@ static void note_static_boxes(Module *module, const Node *program, uint32_t firs
     }
 }
 
+/* Such a file is one line, so its first `//` silently takes all the rest. */
+static void warn_of_lone_returns(Compilation *compilation, uint32_t file) {
+    const Source *source = &compilation->sources.items[file];
+    if (source->line_count == 1 && text_contains(source->text, TEXT("\r"))) {
+        report_warning(compilation, (Span){1, 1, (uint16_t)file},
+                       "a CR alone does not end a line; save the file with LF or CRLF");
+    }
+}
+
 static bool load_source(Loader *loader, Module *module, Text path, Text bytes) {
     uint32_t file = compilation_add_source(loader->compilation, path, bytes);
     if (file == NO_ID) {
         return false;
     }
+    warn_of_lone_returns(loader->compilation, file);
     SplitSource split = split_imports(loader->compilation, file);
     for (uint32_t index = 0; index < split.imports.count; index++) {
         const Import *import = &split.imports.items[index];

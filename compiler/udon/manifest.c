@@ -154,7 +154,8 @@ static bool read_manifest(Compilation *compilation, Text path, const json_t *roo
                           HeapPatches *patches) {
     const json_t *entries = json_object_get(root, "patches");
     json_int_t version = json_integer_value(json_object_get(root, "version"));
-    bool is_manifest = text_is(json_text(json_object_get(root, "format")), MANIFEST_FORMAT);
+    bool is_manifest = text_is(json_text(json_object_get(root, "format")), MANIFEST_FORMAT) &&
+                       json_is_integer(json_object_get(root, "version"));
     if (is_manifest && version != MANIFEST_VERSION) {
         return report_error(compilation, DIAGNOSTIC_PATCH, (Span){0},
                             "%.*s has version %lld, and this hakodiff reads version %d",
@@ -163,7 +164,7 @@ static bool read_manifest(Compilation *compilation, Text path, const json_t *roo
     if (!is_manifest || !json_is_array(entries)) {
         return report_error(compilation, DIAGNOSTIC_PATCH, (Span){0},
                             "%.*s is not a manifest: it needs \"format\": \"" MANIFEST_FORMAT
-                            "\" and an array \"patches\"",
+                            "\", an integer \"version\" and an array \"patches\"",
                             TEXT_ARGUMENTS(path));
     }
     for (size_t index = 0; index < json_array_size(entries); index++) {
@@ -182,7 +183,8 @@ bool heap_manifest_read(Compilation *compilation, Text path, Text json, HeapPatc
         json_loadb(json.bytes, json.length, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
     if (!root) {
         return report_error(compilation, DIAGNOSTIC_PATCH, (Span){0}, "%.*s:%d:%d: %s",
-                            TEXT_ARGUMENTS(path), error.line, error.column, error.text);
+                            TEXT_ARGUMENTS(path), error.line, error.column,
+                            json_error_cause(&error));
     }
     bool read = read_manifest(compilation, path, root, patches);
     json_decref(root);

@@ -23,6 +23,9 @@ static Node *read_tree(Build *build) {
     Node *tree = input->format == FORMAT_HAKO
                      ? parse_program(compilation, input->path, input->source)
                      : program_json_read(compilation, input->path, input->source);
+    if (tree && input->format == FORMAT_PROGRAM_JSON && input->arguments.length == 0) {
+        tree_warn_of_fixture(compilation, tree);
+    }
     if (!tree || input->arguments.length == 0) {
         return tree;
     }

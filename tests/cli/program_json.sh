@@ -12,6 +12,8 @@ stdout_is "[042, 5]"
 expect 0 hakodiff check --no-db "$ROOT"/corpus/fixtures/{atoi,parse_number}.program.json --args '["907 ", 1]'
 expect 2 run "$ROOT/corpus/fixtures/atoi.program.json" --args '[1]'
 stderr_has "takes 2 arguments, but was given 1"
+expect 0 run "$ROOT/corpus/fixtures/atoi.program.json"
+stderr_has "the program has no body; --args calls"
 
 echo 'box Pair { birth() { me.n = 1 } add(a, m) { return a[0] + m.k + me.n } }
 static box Main { main(n) { return n ? me.main(n - 1) + 2 : 0 } }' >entries.hako

@@ -210,7 +210,7 @@ MirModule *mir_json_read(Compilation *compilation, Text path, Text bytes, const 
     if (!root) {
         report_error(compilation, DIAGNOSTIC_INPUT,
                      (Span){error.line > 0 ? error.line : 1, 0, (uint16_t)source},
-                     "invalid JSON at column %d: %s", error.column, error.text);
+                     "invalid JSON at column %d: %s", error.column, json_error_cause(&error));
         return NULL;
     }
     Arena arena = {0};

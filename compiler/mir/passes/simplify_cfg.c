@@ -7,6 +7,7 @@ typedef struct {
     MirPass *pass;
     MirFunction *function;
     bool *is_exporter; /* by block: one of its values is used in another block */
+    bool *is_header;   /* by block: a cycle starts there */
     uint32_t *slot;    /* by value: its place in its block */
     bool changed;
 } Simplifier;
@@ -14,6 +15,7 @@ typedef struct {
 static void survey(Simplifier *simplifier) {
     const MirFunction *function = simplifier->function;
     for (MirBlockId block = 0; block < function->blocks.count; block++) {
+        simplifier->is_header[block] = mir_starts_cycle(&simplifier->pass->flow, function, block);
         IdList instructions = mir_block(function, block)->instructions;
         for (uint32_t index = 0; index < instructions.count; index++) {
             simplifier->slot[instructions.items[index]] = index;
@@ -36,7 +38,7 @@ static bool can_be_passed(const Simplifier *simplifier, MirBlockId block) {
     const MirFlow *flow = &simplifier->pass->flow;
     return passed->successor_count != 1 ||
            flow->position[passed->successors[0]] <= flow->position[block] ||
-           !mir_starts_cycle(flow, function, passed->successors[0]);
+           !simplifier->is_header[passed->successors[0]];
 }
 
 /* What `value`, used in the edge's target, is for one who comes along that edge. */
@@ -166,6 +168,7 @@ bool mir_simplify_cfg(MirPass *pass) {
         .pass = pass,
         .function = function,
         .is_exporter = ARENA_ARRAY(pass->scratch, bool, function->blocks.count),
+        .is_header = ARENA_ARRAY(pass->scratch, bool, function->blocks.count),
         .slot = arena_take(pass->scratch, function->instructions.count * sizeof(uint32_t))};
     survey(&simplifier);
     thread_jumps(&simplifier);

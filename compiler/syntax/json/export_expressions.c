@@ -278,6 +278,9 @@ static json_t *export_block_value(Exporter *exporter, const Node *block) {
 
 static json_t *export_arm_test(Exporter *exporter, const Node *arm, const Symbol *subject) {
     const Node *pattern = node_child(arm, 0);
+    if (pattern->children.count > JSON_PARSER_MAX_DEPTH) {
+        return refuse_construct(exporter, pattern, JSON_TOO_DEEP);
+    }
     bool tests_type = pattern->kind == NODE_TYPE_PATTERN;
     json_t *test = tests_type ? type_test(exporter, pattern, subject, pattern->name->text) : NULL;
     for (uint32_t index = 0; !tests_type && index < pattern->children.count; index++) {
@@ -292,7 +295,7 @@ static json_t *export_arm_test(Exporter *exporter, const Node *arm, const Symbol
 /* A `Match` node would confuse 2 with "2", so this is a chain of `Ternary`. */
 static json_t *export_match(Exporter *exporter, const Node *match) {
     if (match->children.count > JSON_PARSER_MAX_DEPTH) {
-        return refuse_construct(exporter, match, "a `match` with so many arms");
+        return refuse_construct(exporter, match, JSON_TOO_DEEP);
     }
     const Symbol *subject = temporary(exporter);
     json_t *result = child(exporter, VECTOR_LAST(&match->children), 1);

@@ -139,7 +139,7 @@ bool program_json_write(Compilation *compilation, const Node *program, Buffer *o
     json_t *root = export_program(&exporter);
     arena_rewind(&compilation->scratch, mark);
     if (!fits_depth(root, JSON_PARSER_MAX_DEPTH)) {
-        json_decref(refuse_construct(&exporter, program, "nesting as deep as this program's"));
+        json_decref(refuse_construct(&exporter, program, JSON_TOO_DEEP));
     }
     if (compilation->error.kind != DIAGNOSTIC_NONE) {
         json_decref(root);

@@ -110,7 +110,7 @@ Node *program_json_read(Compilation *compilation, Text path, Text bytes) {
         /* The source decoder is the one that can name a wrong encoding. */
         compilation_add_source(compilation, path, bytes);
         report_error(compilation, DIAGNOSTIC_INPUT, (Span){0}, "%.*s:%d:%d: malformed JSON: %s",
-                     TEXT_ARGUMENTS(path), error.line, error.column, error.text);
+                     TEXT_ARGUMENTS(path), error.line, error.column, json_error_cause(&error));
         return NULL;
     }
     ArenaMark mark = arena_mark(&compilation->scratch);
