@@ -86,7 +86,8 @@ static Outcome judge_lane(Checker *checker, Arena *arena, const Trial *trial, At
     outcome.verdict = verdict_on(attempt.so_far, attempt.lane, &outcome);
     /* Once another lane has failed as gravely, making sure would change no verdict. */
     if (outcome.verdict == VERDICT_HANG && outcome.ending != ENDING_TIMEOUT &&
-        attempt.so_far->verdict > VERDICT_HANG && !trial->hasty && attempt.lane->engine != ENGINE_EXTERNAL) {
+        attempt.so_far->verdict > VERDICT_HANG && !trial->hasty &&
+        attempt.lane->engine != ENGINE_EXTERNAL) {
         attempt.budget.steps = scaled(0, attempt.budget.steps, PATIENCE);
         attempt.budget.memory = scaled(0, attempt.budget.memory, PATIENCE);
         outcome = attempt_lane(checker, arena, &attempt).outcome;

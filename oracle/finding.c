@@ -2,10 +2,11 @@
 
 #include "compiler/support/json.h"
 
+// clang-format off
 #define TEXT_MEMBERS(X)                                                                            \
-    X(id)                                                                                          \
-    X(signature) X(stage) X(program) X(suffix) X(original) X(reproducer) X(options) X(ir_before)   \
-        X(ir_after) X(mir)
+    X(id) X(signature) X(stage) X(program) X(suffix) X(original) X(reproducer) X(options)          \
+    X(ir_before) X(ir_after) X(mir)
+// clang-format on
 
 json_t *finding_to_json(const Finding *finding) {
     json_t *json = json_object();

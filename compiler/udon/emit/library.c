@@ -12,8 +12,8 @@
 
 #define LIBRARY_FILES(X)                                                                           \
     X(externs)                                                                                     \
-    X(values) X(calls) X(lists) X(strings) X(floats) X(text) X(operators) X(collections)           \
-    X(string_methods)
+    X(values)                                                                                      \
+    X(calls) X(lists) X(strings) X(floats) X(text) X(operators) X(collections) X(string_methods)
 
 #define AS_DECLARATION(name) extern const char embedded_##name##_umacro[];
 LIBRARY_FILES(AS_DECLARATION)
@@ -391,7 +391,8 @@ static void read_names(Reader *reader, ProcedureKind kind, bool is_inline) {
 
 static void read_procedure(Reader *reader, ProcedureKind kind, bool is_inline) {
     Procedure *procedure = &reader->procedure;
-    Text label = kind == PROCEDURE_ENTRY ? joined(reader, TEXT("do"), reader->token) : reader->token;
+    Text label =
+        kind == PROCEDURE_ENTRY ? joined(reader, TEXT("do"), reader->token) : reader->token;
     *procedure = (Procedure){kind, label, .code = {reader->arena}};
     reader->code = &procedure->code;
     reader->locals.count = reader->temporaries.count = 0;

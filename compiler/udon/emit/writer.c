@@ -241,8 +241,8 @@ static void write_library(Writer *writer) {
 
 static Writer begin(const SupportLibrary *library, Compilation *compilation,
                     const ProgramCode *program) {
-    Writer writer = {library, compilation, program, {&compilation->scratch},
-                     {&compilation->scratch}};
+    Writer writer = {
+        library, compilation, program, {&compilation->scratch}, {&compilation->scratch}};
     size_t size = (library->slots.count + (program ? program->slots.count : 0)) * sizeof(uint32_t);
     writer.result.patch_of_slot = memset(arena_take(&compilation->arena, size), 0xFF, size);
     return writer;

@@ -4,11 +4,11 @@
 
 #include "oracle/udon/externs/families.h"
 
+// clang-format off
 #define UNARY_FUNCTIONS(X)                                                                         \
-    X(acos)                                                                                        \
-    X(asin)                                                                                        \
-    X(atan) X(ceil) X(cos) X(cosh) X(exp) X(floor) X(log) X(log10) X(nearbyint) X(sin) X(sinh)     \
-        X(sqrt) X(tan) X(tanh) X(trunc)
+    X(acos) X(asin) X(atan) X(ceil) X(cos) X(cosh) X(exp) X(floor) X(log) X(log10) X(nearbyint)    \
+    X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(trunc)
+// clang-format on
 #define AS_ENUMERATOR(function) USE_##function,
 enum { UNARY_FUNCTIONS(AS_ENUMERATOR) };
 
