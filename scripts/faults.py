@@ -5,7 +5,6 @@ The copy and its build stay in build/faults, so each fault recompiles only what 
 """
 
 import argparse
-import contextlib
 import filecmp
 import json
 import os
@@ -173,7 +172,8 @@ class Trial:
         name = "+".join(fault.name[:3] for fault in faults)
         database = self.folder / f"{name}.db"
         database.unlink(missing_ok=True)
-        return Campaign(self.scratch.compile(faults, self.folder / name), self.options.seed), database
+        binary = self.scratch.compile(faults, self.folder / name)
+        return Campaign(binary, self.options.seed), database
 
     def show(self, findings: list[Json]) -> None:
         for finding in findings if self.options.verbose else []:
@@ -276,12 +276,12 @@ def main() -> int:
     if options.build:
         Scratch(options.scratch).compile(faults, options.build)
         return 0
-    with contextlib.ExitStack() as stack:
-        folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = options.keep or Path(temporary)
         folder.mkdir(parents=True, exist_ok=True)
         trial = Trial(options, folder.resolve())
         (trial.score_together if options.together else trial.score_each)(faults)
-        return 1 if trial.failures else 0
+    return 1 if trial.failures else 0
 
 
 if __name__ == "__main__":

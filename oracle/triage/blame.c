@@ -26,14 +26,30 @@ static uint32_t pass_count(const Divergence *divergence) {
     return divergence->checker->settings->compile.pipeline.count;
 }
 
+static Text line_of(Text output, uint32_t number) {
+    Text line = TEXT("");
+    while (number-- > 0) {
+        if (!text_next_piece(&output, '\n', &line)) {
+            return TEXT("");
+        }
+    }
+    return line;
+}
+
+/* Whether the other engine does the same where the lane first goes wrong. */
 static bool engines_fail_alike(const Divergence *divergence, Lane lane) {
-    Outcome on_vm = probe(divergence, &divergence->subject, with_engine(lane, ENGINE_VM));
-    if (!verdict_is_failure(on_vm.verdict)) {
+    Outcome own = probe(divergence, &divergence->subject, lane);
+    Outcome other = probe(divergence, &divergence->subject,
+                          with_engine(lane, lane.engine == ENGINE_VM ? ENGINE_UASM : ENGINE_VM));
+    if (!verdict_is_failure(other.verdict)) {
         return false;
     }
-    Outcome on_udon = probe(divergence, &divergence->subject, with_engine(lane, ENGINE_UASM));
-    return on_udon.verdict == on_vm.verdict &&
-           !verdict_is_failure(compare_outcomes(&on_vm, &on_udon, lane.precision));
+    Text expected_line = {0};
+    Text own_line = {0};
+    uint32_t number = first_differing_line(divergence->judgement.expected.output, own.output,
+                                           &expected_line, &own_line);
+    return own_line.length ? text_equals(own_line, line_of(other.output, number))
+                           : !verdict_is_failure(compare_outcomes(&own, &other, lane.precision));
 }
 
 static bool mir_is_wrong(const Divergence *divergence, Lane lane) {
