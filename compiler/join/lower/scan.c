@@ -186,9 +186,14 @@ static void collect(Scanner *scanner, JoinValueId from, JoinValueId end) {
     VariableId collected = scanner->scan->collected;
     JoinValueId piece =
         call_string_method(scanner, TEXT("substring"), OPERANDS(scanner->text, from, end));
+    known_as(scanner, piece, KINDS_STRING);
+    JoinValueId before = emitter_read(emitter, collected);
+    const JoinOperation *literal = computed_by(emitter, before, OPERATION_CONST);
+    bool was_empty = literal && literal->constant.kind == KIND_STRING &&
+                     literal->constant.string->text.length == 0;
     emitter_assign(emitter, collected,
-                   emit_binary(emitter, OPERATOR_ADD, emitter_read(emitter, collected),
-                               known_as(scanner, piece, KINDS_STRING), scanner->span));
+                   was_empty ? piece
+                             : emit_binary(emitter, OPERATOR_ADD, before, piece, scanner->span));
 }
 
 static void accumulate(Scanner *scanner, JoinValueId from, JoinValueId end) {

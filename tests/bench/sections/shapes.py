@@ -82,6 +82,7 @@ def measure(bench: Bench) -> None:
     print_table(["Faster on tokens of", *(f"{length} characters" for length in TOKEN_LENGTHS)],
                 [[shape, *(times(speedup(bench, shape, length)) for length in TOKEN_LENGTHS)]
                  for shape in LOOPS])
+    print("parse-number makes one String, its result, of three bytes a character.\n")
     print_table(["Bytes allocated a character", "As a scan", "With --no-shapes"],
                 [[shape, f"{bytes_a_character(bench, shape):.1f}",
                   f"{bytes_a_character(bench, shape, '--no-shapes'):.1f}"] for shape in LOOPS])
