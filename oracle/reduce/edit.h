@@ -38,7 +38,8 @@ Edit replace_with_literal, shrink_literal, replace_with_value;
 /* edit_variables.c */
 Edit remove_variable, remove_parameter;
 /* edit_routines.c */
-Edit drop_unreached, promote_body, promote_part, inline_call, inline_construction, method_to_function;
+Edit drop_unreached, promote_body, promote_part, inline_call, inline_construction,
+    method_to_function;
 /* edit_control.c */
 Edit run_loop_once, run_in_sequence, move_test_to_header, jump_to_else, spill_expression;
 /* edit_spelling.c */

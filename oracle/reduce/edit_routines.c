@@ -270,7 +270,8 @@ EditResult drop_unreached(const Draft *draft, const Site *site, uint32_t variant
     NodeList *parts = &site->node->children;
     uint32_t kept = 0;
     for (uint32_t index = 0; index < parts->count; index++) {
-        if (node_is_statement(parts->items[index]) || naming.is_named[parts->items[index]->name->id]) {
+        if (node_is_statement(parts->items[index]) ||
+            naming.is_named[parts->items[index]->name->id]) {
             parts->items[kept++] = parts->items[index];
         }
     }

@@ -41,8 +41,8 @@ static Droppable droppable_children(const Node *node) {
     }
 }
 
-/* Runs of all, half, a quarter... of them, until there would be more than `most_runs`. Later ones go
- * first, as they use the earlier ones. Past the last variant the run is empty. */
+/* Runs of all, half, a quarter... of them, until there would be more than `most_runs`. Later ones
+ * go first, as they use the earlier ones. Past the last variant the run is empty. */
 static Droppable run_to_drop(const Node *node, uint32_t variant, uint32_t most_runs) {
     Droppable range = droppable_children(node);
     uint32_t count = range.end > range.first ? range.end - range.first : 0;

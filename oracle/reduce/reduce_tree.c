@@ -103,7 +103,8 @@ static void rename_all(Search *search) {
 
 Node *reduce_tree(Compilation *result, const Node *root, const Reduction *reduction) {
     static Edit *const coarse_cuts[] = {drop_unreached, drop_with_uses};
-    static Edit *const cuts[] = {drop_children, promote_body, unwrap_statement, drop_unreached, remove_variable};
+    static Edit *const cuts[] = {drop_children, promote_body, unwrap_statement, drop_unreached,
+                                 remove_variable};
     static Edit *const all_edits[] = {replace_with_value, hoist_operand,    drop_children,
                                       remove_variable,    unwrap_statement, replace_with_literal,
                                       remove_parameter,   inline_call,      promote_body,

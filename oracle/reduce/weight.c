@@ -56,8 +56,11 @@ static const uint8_t kind_weights[NODE_KIND_COUNT] = {
 };
 
 /* Enough that a longer program without the construct is the lighter. */
-static const uint16_t rank_weights[] = {
-    [RANK_OBJECT] = 20, [RANK_BRANCH] = 20, [RANK_LOOP] = 400, [RANK_BREAK] = 100, [RANK_TELLING] = 300};
+static const uint16_t rank_weights[] = {[RANK_OBJECT] = 20,
+                                        [RANK_BRANCH] = 20,
+                                        [RANK_LOOP] = 400,
+                                        [RANK_BREAK] = 100,
+                                        [RANK_TELLING] = 300};
 
 /* Of constructs that can stand for one another, those that are to give way. */
 static bool is_second_choice(const Node *node) {

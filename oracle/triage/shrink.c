@@ -51,7 +51,7 @@ static bool fails_alike(const Shrinker *shrinker, const Judgement *judgement) {
     const Outcome *now = judgement_outcome(judgement, original->culprit);
     return now && now->verdict == was->verdict && text_equals(now->stage, was->stage) &&
            text_equals(now->code, was->code) && is_rejection(now) == is_rejection(was) &&
- only_line_differs(judgement, original->culprit) == shrinker->any_error_will_do &&
+           only_line_differs(judgement, original->culprit) == shrinker->any_error_will_do &&
            ends_alike(shrinker, &original->judgement.reference, &judgement->reference);
 }
 

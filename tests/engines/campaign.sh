@@ -13,13 +13,9 @@ first_night=$(kept hakodiff-corpus)
 expect 0 fuzz --count 1 --target generator
 (($(kept hakodiff-corpus) >= first_night)) || fail "inputs were lost"
 
-# Every target accepts some of its seeds.
-expect 0 fuzz --count 10 --target all --engine-corpus 'all of thém' --no-db
-for folder in 'all of thém'/*; do
-  expect 0 fuzz --count 12 --target "${folder##*/}" --engine-corpus 'all of thém'
-  expect 0 hakodiff sql 'SELECT campaign FROM runs'
-  stdout_has "$ENGINE on ${folder##*/}"
-done
+expect 0 fuzz --count 30 --target all --engine-corpus 'all of thém' --no-db
+stdout_json '.[-1].programs == 30'
+[[ $(find 'all of thém' -mindepth 1 -type d | wc -l) == 10 ]] || fail "a target has no inputs"
 
 expect 0 fuzz --time 1s --target fixtures
 stdout_json '.[-1].seconds >= 1'

@@ -24,7 +24,12 @@ enum { LONG_STRING = 256 };
 /* The elements of an instance and of a frame that come before their fields and saved slots. */
 enum { INSTANCE_HEADER = 3, FRAME_HEADER = 2 };
 
-typedef enum { PROCEDURE_EXTERN, PROCEDURE_MACRO, PROCEDURE_ROUTINE, PROCEDURE_ENTRY } ProcedureKind;
+typedef enum {
+    PROCEDURE_EXTERN,
+    PROCEDURE_MACRO,
+    PROCEDURE_ROUTINE,
+    PROCEDURE_ENTRY
+} ProcedureKind;
 
 typedef struct {
     ProcedureKind kind;

@@ -5,7 +5,7 @@ import shlex
 from measure import Bench, Failure, print_table, times
 
 LEAST_BYTES = 10_000
-CANDIDATES = 400
+CANDIDATES = 5000
 
 # The program must still succeed, and still print one line of its output.
 TEST = """#!/bin/sh
@@ -17,7 +17,8 @@ TEST = """#!/bin/sh
 def choose_program(bench: Bench) -> tuple[str, str]:
     """The smallest generated program of the size that succeeds, and its longest line of output."""
     bench.run(bench.hakodiff, "gen", "--seed", 1, "--count", CANDIDATES, "--out", "candidates")
-    paths = sorted(bench.scratch.glob("candidates/*.hako"), key=lambda path: path.stat().st_size)
+    paths = sorted(bench.scratch.glob("candidates/*.hako"),
+                   key=lambda path: (path.stat().st_size, path))
     for path in paths:
         if path.stat().st_size >= LEAST_BYTES:
             try:
