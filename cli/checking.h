@@ -27,8 +27,8 @@ int checking_run(Checking *checking);
 void checking_close(Checking *checking);
 
 /* The listener's members, with a Checking as context. */
-void show_job(void *checking, JobKind kind, const Report *report);
-void show_finding(void *checking, const SeenFinding *seen);
+void show_job(void *context, JobKind kind, const Report *report);
+void show_finding(void *context, const SeenFinding *seen);
 
 /* A line, and for news also the reproducer and its table of lanes. */
 void describe_finding(const Finding *finding, const char *label, bool is_news, Buffer *out);

@@ -40,7 +40,7 @@ Text outcome_summary(Arena *arena, const Outcome *outcome) {
         break;
     default:
         for (const char *at = ending_name(outcome->ending); *at; at++) {
-            buffer_append_byte(&summary, *at == '-' ? (char)' ' : *at);
+            buffer_append_byte(&summary, (char)(*at == '-' ? ' ' : *at));
         }
     }
     if (outcome->line) {

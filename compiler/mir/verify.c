@@ -3,6 +3,8 @@
  * definition is met before its uses. */
 #include "compiler/mir/verify.h"
 
+#include <assert.h>
+
 #include "compiler/mir/analysis/flow.h"
 #include "compiler/mir/effects.h"
 #include "compiler/mir/legacy.h"
@@ -282,6 +284,7 @@ static inline bool verify_instructions(Verifier *verifier, MirBlockId block, Sco
     IdList instructions = mir_block(function, block)->instructions;
     const MirInstruction *previous = NULL;
     verifier->block = block;
+    assert(instructions.count > 0); /* rule M3 was checked first */
     for (uint32_t index = 0; index < instructions.count; index++) {
         MirValueId value = instructions.items[index];
         const MirInstruction *instruction = verifier->instruction =

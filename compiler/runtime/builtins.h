@@ -47,7 +47,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    uint8_t method; /* a BuiltinMethod; aliases such as `size` and `length` share one */
+    BuiltinMethod method; /* aliases such as `size` and `length` share one */
     KindSet receivers;
     uint8_t least_arguments;
     uint8_t most_arguments;

@@ -28,7 +28,7 @@ static inline char udon_peek(UdonScanner *scanner) {
     at += ends_line | (*at == ' ');
     scanner->line += ends_line;
     scanner->next = at;
-    return *at > '#' ? *at : udon_peek_further(scanner);
+    return (char)(*at > '#' ? *at : udon_peek_further(scanner));
 }
 
 static inline bool udon_accept(UdonScanner *scanner, char character) {

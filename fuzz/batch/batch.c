@@ -1,5 +1,6 @@
 #include "fuzz/batch/batch.h"
 
+#include <assert.h>
 #include <errno.h>
 
 #include "compiler/support/id_map.h"
@@ -39,7 +40,11 @@ static void check_store(Supervisor *supervisor, bool succeeded) {
 
 static SeenFinding *find_seen(const Supervisor *supervisor, Text id) {
     uint32_t place = id_map_get(&supervisor->seen, text_hash(id));
-    return place == NO_ID ? NULL : &supervisor->batch->findings.items[place];
+    if (place == NO_ID) {
+        return NULL;
+    }
+    assert(supervisor->batch->findings.items);
+    return &supervisor->batch->findings.items[place];
 }
 
 static void announce(Supervisor *supervisor, SeenFinding seen) {

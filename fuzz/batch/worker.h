@@ -24,8 +24,8 @@ typedef struct {
 
 /* Forgets the last program. */
 void worker_begin(Worker *worker, const Job *job);
-/* For PoolPlan.work. */
-void worker_do_job(void *worker, const Job *job);
+/* For PoolPlan.work, with a Worker as context. */
+void worker_do_job(void *context, const Job *job);
 
 /* Each returns whether the supervisor needs `report`. */
 bool check_file(Worker *worker, Text path, Report *report);

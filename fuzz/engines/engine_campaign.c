@@ -162,9 +162,10 @@ static void plan_turns(EngineCampaign *campaign, const Campaign *limits, uint32_
 
 static uint32_t count_seeds_wanted(const EngineCampaign *campaign) {
     double by_time = campaign->turn_seconds * INPUTS_READ_PER_SECOND;
-    double by_count = campaign->count == UNLIMITED
-                          ? INFINITY
-                          : (double)(campaign->count / campaign->turns.end) / RUNS_PER_INPUT_READ;
+    double by_count =
+        campaign->count == UNLIMITED
+            ? INFINITY
+            : (double)campaign->count / (double)campaign->turns.end / RUNS_PER_INPUT_READ;
     return FEWEST_INPUTS + (uint32_t)fmin(fmin(by_time, by_count), UINT16_MAX);
 }
 

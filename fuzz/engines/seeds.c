@@ -86,7 +86,7 @@ static void add_common_words(Arena *arena, TextList seeds, Buffer *words) {
                 continue;
             }
             const Symbol *word = symbol_intern(arena, &seen, text_slice(seed, start, end));
-            if (word->id == first_seed.count) {
+            if (word->id >= first_seed.count) {
                 VECTOR_PUSH(arena, &first_seed, index);
             }
             if (seeds.count == 1 || first_seed.items[word->id] != index) {

@@ -128,7 +128,7 @@ static void add_layout_rows(Traits *traits, Text source) {
         }
         if (byte == '\n' || byte > ' ') {
             starts_line = byte == '\n';
-            last = starts_line ? last : byte;
+            last = (char)(starts_line ? last : byte);
         }
     }
 }

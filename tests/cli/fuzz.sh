@@ -46,6 +46,6 @@ static box Text {
 HAKO
 stand_in adds 's/ \* / + /'
 expect 0 hakodiff fuzz --entry Text.count parser.hako --seed 1 --count 50 --no-db
-expect 1 hakodiff fuzz --entry Text.count parser.hako --seed 1 --count 30 -j 1 --json --external 'adds=./adds' --db entry.db
+expect 1 hakodiff fuzz --entry Text.count parser.hako --seed 1 --count 4 -j 1 --json --external 'adds=./adds' --db entry.db
 stdout_json '.[0].program == "Text.count(\"7\") in parser.hako" and (.[0].original | contains("charAt"))'
 expect 2 hakodiff fuzz --entry Text.nope parser.hako --count 1 --no-db

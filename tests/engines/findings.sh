@@ -37,7 +37,7 @@ expect 1 with_fault parser --target fixtures reproducer
 stdout_json ".[0] | .id == \"$id\" and .status == \"known\""
 
 if [[ $ENGINE == libfuzzer ]]; then
-  expect 1 with_fault leak --target baseline --count 3 --no-db
+  expect 1 with_fault leak --target baseline --count 100 --no-db
   stdout_has 'LeakSanitizer'
 fi
 [[ -z $(ls -A "$TMPDIR") ]] || fail "something was left behind"

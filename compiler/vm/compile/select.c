@@ -93,7 +93,7 @@ static Choice select_arithmetic(const MirFunction *function, Operator operation,
 
 static Choice choose_for_type(Opcode opcode, MirValueId input, MirType tested) {
     Choice choice = choose(opcode, &input, 1);
-    choice.fields.c = tested.kinds;
+    choice.fields.c = (int32_t)tested.kinds;
     choice.fields.integer = tested.box;
     return choice;
 }

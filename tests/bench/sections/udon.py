@@ -12,7 +12,7 @@ def measure_emulator(bench: Bench, folder: pathlib.Path) -> None:
     for case in sorted(folder.glob("bench_*.uasm")):
         cost = bench.best(bench.hakodiff, "udon", "run", case, "--count",
                           prints=case.with_suffix(".out"))
-        count = int(cost.stderr.split()[0])
+        count = int(cost.stderr.removeprefix("instructions:"))
         rows.append([case.stem, f"{count:,}", milliseconds(cost.cpu),
                      f"{count / cost.cpu / 1e6:,.0f} million"])
     print_table(["Udon Assembly", "Instructions", "CPU", "Instructions a second"], rows)
