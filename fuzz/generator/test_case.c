@@ -10,7 +10,6 @@ enum {
     EQUIVALENT_ODDS = 12,
     COMPILE_ERROR_ODDS = 64,
     LAYOUT_ODDS = 4,
-    UPSTREAM_LAYOUT_ODDS = 12,
 };
 
 static uint32_t choose_layout(void *random, uint32_t bound) {
@@ -31,9 +30,7 @@ static void print_test_case(Compilation *compilation, Node *tree, uint32_t layou
 TestCase generate_test_case(Compilation *compilation, Choices *choices,
                             const GeneratorOptions *options) {
     bool upstream = options->upstream_dialect;
-    uint32_t layout_seed = one_in(choices, upstream ? UPSTREAM_LAYOUT_ODDS : LAYOUT_ODDS)
-                               ? 1 + choose(choices, 1U << 16)
-                               : 0;
+    uint32_t layout_seed = one_in(choices, LAYOUT_ODDS) ? 1 + choose(choices, 1U << 16) : 0;
     bool uses_corpus = !upstream && options->corpus_count && one_in(choices, CORPUS_ODDS);
     bool is_rewritten = !upstream && one_in(choices, EQUIVALENT_ODDS);
     bool is_broken = !upstream && !uses_corpus && one_in(choices, COMPILE_ERROR_ODDS);
