@@ -26,6 +26,7 @@ const OptionSpec lane_options[] = {
     {"external", 0, "NAME=COMMAND", "add another compiler as a lane; {} is the program's path"},
     {"base", 0, "BINARY", "add another build of hakodiff as a lane"},
     {"hakorune", 0, "BINARY", "add upstream Hakorune, with a lane for each of its modes"},
+    {"no-catalogue", 0, NULL, "do not merge Hakorune's findings into its catalogued bugs"},
     {"strict", 0, NULL, "fail when an external lane refuses a program"},
     {"max-steps", 0, "N", "the reference's budget of steps"},
     {"max-memory", 0, "BYTES", "the reference's budget of live memory"},
@@ -138,6 +139,7 @@ static bool read_external_lanes(const Invocation *invocation, CheckSettings *set
     } kinds[] = {{"external", add_external},
                  {"base", add_base},
                  {"hakorune", hakorune_add_lanes},
+                 {"no-catalogue", NULL},
                  {"strict", NULL}};
     Buffer repeated = {.arena = invocation->arena};
     for (uint32_t index = 0; index < invocation->options.count; index++) {
@@ -199,7 +201,8 @@ bool read_check_settings(const Invocation *invocation, CheckSettings *settings) 
     *settings = (CheckSettings){.budget = given_program_budget,
                                 .timeout = DEFAULT_TIMEOUT_SECONDS,
                                 .gc_stress = option_given(invocation, "gc-stress"),
-                                .strict = option_given(invocation, "strict")};
+                                .strict = option_given(invocation, "strict"),
+                                .ignores_catalogue = option_given(invocation, "no-catalogue")};
     lanes_begin(&settings->table);
     if (!read_compile_settings(invocation, &settings->compile)) {
         return false;

@@ -14,7 +14,8 @@ typedef struct {
     Budget budget;         /* of the reference */
     double timeout;
     bool gc_stress;
-    bool strict; /* an external lane may not refuse */
+    bool strict;            /* an external lane may not refuse */
+    bool ignores_catalogue; /* of upstream's bugs */
 } CheckSettings;
 
 /* The reference's budgets, unless the user sets others. */

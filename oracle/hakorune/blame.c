@@ -1,6 +1,7 @@
 #include "oracle/hakorune/blame.h"
 
 #include "compiler/mir/text.h"
+#include "oracle/hakorune/layout.h"
 
 const char *part_name(Part part) {
 #define AS_NAME(name, text, reason) text,
@@ -14,6 +15,10 @@ const char *part_reason(Part part) {
     return reasons[part];
 }
 
+static const Lane *culprit_lane(const Divergence *divergence) {
+    return &divergence->checker->settings->table.lanes[divergence->culprit];
+}
+
 static Outcome probe(const Divergence *divergence, const Subject *subject, const Lane *lane) {
     checker_begin(divergence->checker, subject);
     return checker_probe(divergence->checker, divergence->arena, subject, &divergence->trial,
@@ -22,7 +27,7 @@ static Outcome probe(const Divergence *divergence, const Subject *subject, const
 
 Outcome outcome_in_mode(const Divergence *divergence, Mode mode) {
     const LaneTable *table = &divergence->checker->settings->table;
-    Lane lane = hakorune_in_mode(divergence->arena, &table->lanes[divergence->culprit], mode);
+    Lane lane = hakorune_in_mode(divergence->arena, culprit_lane(divergence), mode);
     uint32_t listed = lanes_find(table, text_of(lane.name));
     const Outcome *known =
         listed == NO_ID ? NULL : judgement_outcome(&divergence->judgement, listed);
@@ -47,24 +52,35 @@ Outcome judge_emitted_mir(const Divergence *divergence, Mode mode, Buffer *text)
     return outcome;
 }
 
-static bool misbehaves(Outcome outcome) {
+bool misbehaves(Outcome outcome) {
     return outcome.verdict < VERDICT_REFUSED;
 }
 
-static Part blame_by_mir(const Divergence *divergence) {
-    Outcome optimised = judge_emitted_mir(divergence, MODE_EMIT_OPTIMISED, NULL);
-    if (!verdict_is_failure(optimised.verdict)) {
-        return PART_VM;
-    }
-    Outcome lowered = judge_emitted_mir(divergence, MODE_EMIT_LOWERED, NULL);
-    if (misbehaves(lowered)) {
-        return PART_LOWERING;
-    }
-    return misbehaves(optimised) && lowered.verdict != VERDICT_REFUSED ? PART_OPTIMISER
-                                                                       : PART_UNKNOWN;
+/* Each side words a fault in its own way, so the codes are not compared. */
+static bool misbehave_alike(Outcome one, Outcome other) {
+    return one.verdict == other.verdict &&
+           (one.verdict != VERDICT_WRONG ||
+            (one.ending == other.ending && text_equals(one.output, other.output)));
 }
 
-static Part blame_other_mode(const Divergence *divergence, Mode mode, const Outcome *shown) {
+static Blame blame_by_mir(const Divergence *divergence, Outcome shown) {
+    Outcome optimised = judge_emitted_mir(divergence, MODE_EMIT_OPTIMISED, NULL);
+    if (!verdict_is_failure(optimised.verdict)) {
+        return (Blame){PART_VM, false, shown};
+    }
+    Outcome lowered = judge_emitted_mir(divergence, MODE_EMIT_LOWERED, NULL);
+    if (verdict_is_failure(lowered.verdict)) {
+        return (Blame){misbehaves(lowered) ? PART_LOWERING : PART_UNKNOWN,
+                       !misbehave_alike(lowered, shown), shown};
+    }
+    /* The optimiser may bring in externs that we cannot run. */
+    bool needs_optimiser =
+        misbehaves(optimised) || !misbehaves(outcome_in_mode(divergence, MODE_NO_OPTIMISER));
+    return (Blame){needs_optimiser ? PART_OPTIMISER : PART_VM, !misbehave_alike(optimised, shown),
+                   shown};
+}
+
+static Part blame_other_mode(const Divergence *divergence, Mode mode, Outcome shown) {
     if (mode == MODE_FAST_VM) {
         return PART_FAST_VM;
     }
@@ -73,20 +89,38 @@ static Part blame_other_mode(const Divergence *divergence, Mode mode, const Outc
                                                                                   : PART_VM;
     }
     /* Only this mode runs upstream's verifier, which also sees a fault on a path not taken. */
-    Part part = shown->ending == ENDING_INVARIANT ? blame_by_mir(divergence) : PART_MIR_JSON;
+    Part part =
+        shown.ending == ENDING_INVARIANT ? blame_by_mir(divergence, shown).part : PART_MIR_JSON;
     return part == PART_LOWERING || part == PART_OPTIMISER ? part : PART_MIR_JSON;
 }
 
-Part hakorune_blame(const Divergence *divergence, Outcome *shown) {
-    Mode mode = hakorune_mode(&divergence->checker->settings->table.lanes[divergence->culprit]);
-    *shown = outcome_in_mode(divergence, mode);
-    if (mode == MODE_PROGRAM_JSON) {
-        return PART_PROGRAM_JSON;
+static bool is_right_in_usual_layout(const Divergence *divergence) {
+    Subject usual = {.input = divergence->subject.input};
+    usual.input.path = TEXT("");
+    usual.input.source = in_usual_layout(divergence->arena, usual.input.source);
+    if (!usual.input.source.length) {
+        return false;
     }
-    Outcome by_default = outcome_in_mode(divergence, MODE_DEFAULT);
+    Lane lane = hakorune_in_mode(divergence->arena, culprit_lane(divergence), MODE_DEFAULT);
+    Outcome outcome = probe(divergence, &usual, &lane);
+    checker_begin(divergence->checker, &divergence->subject);
+    return !verdict_is_failure(outcome.verdict);
+}
+
+Blame hakorune_blame(const Divergence *divergence) {
+    Mode mode = hakorune_mode(culprit_lane(divergence));
+    Outcome shown = outcome_in_mode(divergence, mode);
+    Outcome by_default = mode == MODE_DEFAULT ? shown : outcome_in_mode(divergence, MODE_DEFAULT);
+    /* It shares only the parser and the VM with the others. */
+    if (mode == MODE_PROGRAM_JSON && !misbehave_alike(shown, by_default)) {
+        return (Blame){PART_PROGRAM_JSON, verdict_is_failure(by_default.verdict), shown};
+    }
     if (!verdict_is_failure(by_default.verdict)) {
-        return blame_other_mode(divergence, mode, shown);
+        return (Blame){blame_other_mode(divergence, mode, shown), false, shown};
     }
-    *shown = by_default;
-    return by_default.verdict == VERDICT_REFUSED ? PART_LOWERING : blame_by_mir(divergence);
+    if (misbehaves(by_default) && is_right_in_usual_layout(divergence)) {
+        return (Blame){PART_FRONT_END, false, by_default};
+    }
+    return by_default.verdict == VERDICT_REFUSED ? (Blame){PART_LOWERING, false, by_default}
+                                                 : blame_by_mir(divergence, by_default);
 }

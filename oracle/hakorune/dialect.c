@@ -116,7 +116,8 @@ static void add_written_rows(Traits *traits, const Program *program, const Node 
     }
 }
 
-/* Upstream reads such a line as going on with the one before. */
+/* Upstream reads a line that opens a bracket as going on with the one before, and takes `@` for
+ * `local` only at the start of a line. */
 static void add_layout_rows(Traits *traits, Text source) {
     char last = '{';
     bool starts_line = true;
@@ -124,6 +125,9 @@ static void add_layout_rows(Traits *traits, Text source) {
         char byte = source.bytes[at];
         bool opens = byte == '(' || byte == '[' || (byte == '-' && last == ';');
         if (starts_line && opens && !strchr("{([,=+-*/%&|^<>!?:", last)) {
+            traits_add(traits, ROW("line-break"));
+        }
+        if (byte == '@' && !starts_line && last != '"' && last != '\'') {
             traits_add(traits, ROW("line-break"));
         }
         if (byte == '\n' || byte > ' ') {
@@ -136,7 +140,8 @@ static void add_layout_rows(Traits *traits, Text source) {
 static void add_entry_rows(Traits *traits, const Program *program) {
     const Routine *entry = &program->routines.items[program->entry];
     const Node *body = entry->kind == ROUTINE_SCRIPT ? entry->node : node_child(entry->node, 0);
-    if (body->children.count == 0 || VECTOR_LAST(&body->children)->kind != NODE_RETURN) {
+    const Node *last = body->children.count ? VECTOR_LAST(&body->children) : body;
+    if (last->kind != NODE_RETURN || last->children.count == 0) {
         traits_add(traits, DIALECT_ENTRY_RESULT);
     }
     const Node *box = entry->box == NO_ID ? NULL : program->boxes.items[entry->box].node;

@@ -15,8 +15,8 @@ typedef struct {
 static const Symptom symptoms[] = {
     {"panicked at ", ENDING_CRASH},
     {"has overflowed its stack", ENDING_CRASH, "stack overflow"},
-    {"Parse error in", ENDING_COMPILE_ERROR, "parse error"},
-    {"parse error (Rust parser", ENDING_COMPILE_ERROR, "parse error"},
+    {"Parse error in", ENDING_COMPILE_ERROR, PARSE_ERROR},
+    {"parse error (Rust parser", ENDING_COMPILE_ERROR, PARSE_ERROR},
     {"[joinir/freeze]", ENDING_REFUSED, "no plan for a loop"},
     {"[plan/freeze", ENDING_REFUSED, "no plan for a loop"},
     {"MIR compilation error: ", ENDING_COMPILE_ERROR},
@@ -37,6 +37,9 @@ static const Symptom symptoms[] = {
     {"JSON v0 bridge error", ENDING_REFUSED, "not read"},
     {"JSON v1 bridge error", ENDING_REFUSED, "not read"},
     {"vm step budget exceeded", ENDING_OUT_OF_STEPS, ""},
+    /* These follow from a wrong value, which the reducer may then show more plainly. */
+    {"Type error: ", ENDING_ERROR, ""},
+    {"' on Void", ENDING_ERROR, ""},
     {"VM error: ", ENDING_ERROR},
     {"[vm/error] ", ENDING_ERROR},
     {"Usage:", ENDING_REFUSED, "usage"},
@@ -58,7 +61,8 @@ static Text text_before(Text text, const char *phrase) {
 
 /* A panic is named by its place in upstream's source; an error by its words up to the operands. */
 static Text code_from_words(Arena *arena, Text words, Ending ending) {
-    static const char *const operand_marks[] = {" on ", "(", "%", "=", "\"", "|", "variable:"};
+    static const char *const operand_marks[] = {" on ", "(", "%",         "=",
+                                                "\"",   "|", "variable:", ". Available"};
     words = text_before(words, "\n");
     if (ending == ENDING_CRASH) {
         Text place = text_after(words, "', ");

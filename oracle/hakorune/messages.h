@@ -5,6 +5,7 @@
 
 /* The code of a run that printed the right output, and ended normally with another status. */
 #define WRONG_STATUS "status"
+#define PARSE_ERROR "parse error"
 
 /* The outcome's code names the symptom, with no number, path or name of the program in it. */
 Outcome hakorune_outcome(const ExternalRun *run, const ProcessResult *result);

@@ -2,6 +2,7 @@
 
 #include "compiler/support/file.h"
 #include "oracle/external/command_line.h"
+#include "oracle/hakorune/layout.h"
 #include "oracle/hakorune/messages.h"
 #include "oracle/hakorune/triage.h"
 
@@ -59,15 +60,41 @@ static Outcome emit(const External *external, const ExternalRun *run) {
     return outcome;
 }
 
+static bool compiles_in_usual_layout(const External *external, const ExternalRun *run) {
+    ExternalRun again = *run;
+    Text source;
+    Text error;
+    if (!file_read(run->arena, run->path.bytes, &source, &error)) {
+        return false;
+    }
+    source = in_usual_layout(run->arena, source);
+    if (!source.length ||
+        !scratch_write(run->arena, run->scratch, "usual.hako", source, &again.path, &error)) {
+        return false;
+    }
+    Ending ending = execute(external, &again, recipes[external->mode].run).ending;
+    return ending != ENDING_COMPILE_ERROR && ending != ENDING_REFUSED;
+}
+
+/* Upstream may refuse a program. But once it has parsed one, the layout is no reason to. */
+static Outcome run_source(const External *external, const ExternalRun *run) {
+    Outcome outcome = execute(external, run, recipes[external->mode].run);
+    if (outcome.ending == ENDING_COMPILE_ERROR && !text_is(outcome.code, PARSE_ERROR) &&
+        compiles_in_usual_layout(external, run)) {
+        outcome.ending = ENDING_ERROR;
+        outcome.code = TEXT(WRONG_BY_LAYOUT);
+    }
+    return outcome;
+}
+
 static Outcome run_mode(const External *external, const ExternalRun *run) {
     const Recipe *recipe = &recipes[external->mode];
-    if (recipe->emit) {
-        Outcome emitted = emit(external, run);
-        if (!recipe->run || emitted.ending != ENDING_EXIT) {
-            return emitted;
-        }
+    if (!recipe->emit) {
+        return run_source(external, run);
     }
-    return execute(external, run, recipe->run);
+    Outcome emitted = emit(external, run);
+    return recipe->run && emitted.ending == ENDING_EXIT ? execute(external, run, recipe->run)
+                                                        : emitted;
 }
 
 Lane hakorune_in_mode(Arena *arena, const Lane *lane, Mode mode) {

@@ -1,5 +1,5 @@
-/* The traits that a tree shows by its shape. Upstream lowers a loop's body with other code than the
- * rest, so a construct inside a loop is another trait than the same one outside. */
+/* The traits that a tree shows: its constructs, and those ways of arranging them that upstream's
+ * planner of loops tells apart, or that are known to set off one of its bugs. */
 #include "compiler/runtime/builtins.h"
 #include "oracle/hakorune/traits.h"
 
@@ -9,6 +9,19 @@ typedef struct {
     uint32_t loop_depth;
 } Walk;
 
+static const int64_t LARGEST_EXACT_FLOAT = (int64_t)1 << 53;
+
+/* NULL if no kind of value has such a method. */
+static const char *built_in_name(const Symbol *method) {
+    for (ValueKind kind = 0; kind < KIND_COUNT; kind++) {
+        const Builtin *builtin = builtin_find(kind, method->text);
+        if (builtin) {
+            return builtin->name;
+        }
+    }
+    return NULL;
+}
+
 static const char *method_trait(const Node *call) {
     const Node *receiver = node_child(call, 0);
     if (receiver->kind == NODE_ME) {
@@ -17,13 +30,7 @@ static const char *method_trait(const Node *call) {
     if (receiver->kind == NODE_NAME && receiver->binding == BINDING_BOX) {
         return "static-call";
     }
-    for (ValueKind kind = 0; kind < KIND_COUNT; kind++) {
-        const Builtin *builtin = builtin_find(kind, call->name->text);
-        if (builtin) {
-            return builtin->name;
-        }
-    }
-    return "method-call";
+    return built_in_name(call->name) ? built_in_name(call->name) : "method-call";
 }
 
 /* NULL for what any program needs to hold a value and to show it. */
@@ -77,9 +84,10 @@ static const char *construct_trait(const Node *node) {
     }
 }
 
-static bool is_endless(const Node *loop) {
-    const Node *condition = node_optional_child(loop, 1);
-    return !condition || (condition->kind == NODE_BOOL && condition->integer);
+static void add_if(Walk *walk, bool holds, const char *trait) {
+    if (holds) {
+        traits_add(walk->traits, trait);
+    }
 }
 
 static bool is_visible(const Walk *walk, const Symbol *name) {
@@ -92,51 +100,129 @@ static bool is_visible(const Walk *walk, const Symbol *name) {
 }
 
 static bool is_assignment(const Node *node) {
-    return node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE;
+    return node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE ||
+           node->kind == NODE_ASSIGN_VALUE;
 }
 
-static void add_jumps(Walk *walk, const Node *block, bool is_loop_body) {
+/* With a NULL name, whether it assigns anything. */
+static bool assigns(const Node *node, const Symbol *name) {
+    bool found = is_assignment(node) && (!name || node_child(node, 0)->name == name);
+    for (uint32_t index = 0; !found && index < node->children.count; index++) {
+        found = assigns(node_child(node, index), name);
+    }
+    return found;
+}
+
+static bool changes_in(const Node *expression, const Node *body) {
+    bool changes = expression->kind == NODE_NAME && assigns(body, expression->name);
+    for (uint32_t index = 0; !changes && index < expression->children.count; index++) {
+        changes = changes_in(node_child(expression, index), body);
+    }
+    return changes;
+}
+
+static bool has_changing_bound(const Node *test, const Node *body) {
+    if (test->kind == NODE_BINARY) {
+        return !node_is_literal(node_child(test, 0)) && changes_in(node_child(test, 1), body);
+    }
+    bool joins_tests = test->kind == NODE_AND || test->kind == NODE_OR || test->kind == NODE_NOT;
+    for (uint32_t index = 0; joins_tests && index < test->children.count; index++) {
+        if (has_changing_bound(node_child(test, index), body)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t count_children(const Node *node, NodeKind kind) {
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < node->children.count; index++) {
+        count += node_child(node, index)->kind == kind;
+    }
+    return count;
+}
+
+static void add_block(Walk *walk, const Node *block) {
     bool assigned = false;
     for (uint32_t index = 0; index < block->children.count; index++) {
         const Node *statement = node_child(block, index);
-        if (statement->kind == NODE_BREAK || statement->kind == NODE_CONTINUE) {
-            const char *jump = node_kind_name(statement->kind);
-            Arena *arena = walk->traits->arena;
-            if (is_loop_body) {
-                traits_add(walk->traits, text_format(arena, "sure-%s", jump).bytes);
-            }
-            if (assigned) {
-                traits_add(walk->traits, text_format(arena, "assign-%s", jump).bytes);
-            }
-        }
-        assigned |= is_assignment(statement);
+        add_if(walk, assigned && statement->kind == NODE_BREAK, "assign-break");
+        add_if(walk, assigned && statement->kind == NODE_CONTINUE, "assign-continue");
+        add_if(walk,
+               assigned && walk->loop_depth && statement->kind == NODE_IF &&
+                   count_children(node_child(statement, 1), NODE_BREAK),
+               "assign-then-exit");
+        assigned |= assigns(statement, NULL);
     }
+    add_if(walk, count_children(block, NODE_FINI) > 1, "second-fini");
 }
 
-static void add_arrangement(Walk *walk, const Node *node) {
-    Traits *traits = walk->traits;
-    if (node->kind == NODE_LOOP) {
-        if (node->children.count == 1) {
-            traits_add(traits, "no-header");
+static void add_loop(Walk *walk, const Node *loop) {
+    const Node *body = node_child(loop, 0);
+    const Node *condition = node_optional_child(loop, 1);
+    traits_add(walk->traits, "loop");
+    add_if(walk, walk->loop_depth, "nested-loop");
+    add_if(walk, !condition, "no-header");
+    add_if(walk, !condition || (condition->kind == NODE_BOOL && condition->integer), "loop-true");
+    add_if(walk, condition && has_changing_bound(condition, body), "changing-bound");
+    add_if(walk, count_children(body, NODE_IF) > 1, "second-if");
+    add_if(walk, count_children(body, NODE_BREAK), "sure-break");
+    add_if(walk, count_children(body, NODE_CONTINUE), "sure-continue");
+}
+
+static bool is_ascii(Text text) {
+    for (size_t at = 0; at < text.length; at++) {
+        if (text.bytes[at] & 0x80) {
+            return false;
         }
-        traits_add(traits, is_endless(node) ? "loop-true" : "loop");
-        add_jumps(walk, node_child(node, 0), true);
-        if (walk->loop_depth) {
-            traits_add(traits, "nested-loop");
-        }
-    } else if (node->kind == NODE_LOCAL && is_visible(walk, node->name)) {
-        traits_add(traits, "shadow");
-    } else if (node->kind == NODE_BLOCK) {
-        add_jumps(walk, node, false);
-    } else if (node->kind == NODE_ARM && node->children.count > 2) {
-        traits_add(traits, "guard");
-    } else if (node->kind == NODE_RETURN && walk->loop_depth) {
-        traits_add(traits, "loop-return");
-    } else if (node->kind == NODE_IF && walk->loop_depth) {
-        traits_add(traits, "loop-if");
-        if (node->children.count > 2) {
-            traits_add(traits, "loop-else");
-        }
+    }
+    return true;
+}
+
+static bool is_copy(const Node *assignment) {
+    return node_child(assignment, 0)->kind == NODE_NAME &&
+           node_child(assignment, 1)->kind == NODE_NAME;
+}
+
+static void add_arrangement(Walk *walk, const Node *node, const Node *parent) {
+    switch (node->kind) {
+    case NODE_LOOP:
+        add_loop(walk, node);
+        break;
+    case NODE_BLOCK:
+        add_block(walk, node);
+        add_if(walk, walk->loop_depth && parent->kind == NODE_BLOCK, "loop-block");
+        break;
+    case NODE_LOCAL:
+        add_if(walk, is_visible(walk, node->name), "shadow");
+        break;
+    case NODE_ASSIGN:
+        add_if(walk, walk->loop_depth && is_copy(node), "copy");
+        add_if(walk, is_copy(node) && node_child(node, 0)->name == node_child(node, 1)->name,
+               "self-assign");
+        break;
+    case NODE_ARM:
+        add_if(walk, node->children.count > 2, "guard");
+        add_if(walk, assigns(node, NULL), "arm-assign");
+        break;
+    case NODE_RETURN:
+        add_if(walk, walk->loop_depth, "loop-return");
+        break;
+    case NODE_IF:
+        add_if(walk, walk->loop_depth, "loop-if");
+        add_if(walk, walk->loop_depth && node->children.count > 2, "loop-else");
+        break;
+    case NODE_METHOD:
+        add_if(walk, built_in_name(node->name) != NULL, "own-built-in");
+        break;
+    case NODE_STRING:
+        add_if(walk, !is_ascii(node->name->text), "non-ascii");
+        break;
+    case NODE_INT:
+        add_if(walk, node->integer > LARGEST_EXACT_FLOAT, "huge-integer");
+        break;
+    default:
+        break;
     }
 }
 
@@ -161,15 +247,13 @@ static bool tests_truthiness(const Node *node) {
     }
 }
 
-static void walk_node(Walk *walk, const Node *node) {
+static void walk_node(Walk *walk, const Node *node, const Node *parent) {
     const char *construct = construct_trait(node);
     if (construct) {
         traits_add(walk->traits, construct);
     }
-    if (tests_truthiness(node)) {
-        traits_add(walk->traits, "truthiness");
-    }
-    add_arrangement(walk, node);
+    add_if(walk, tests_truthiness(node), "truthiness");
+    add_arrangement(walk, node, parent);
     uint32_t outer_scope = walk->scope.count;
     for (uint32_t index = 0; index < node->children.count; index++) {
         if (node_child(node, index)->kind == NODE_PARAMETER) {
@@ -178,7 +262,7 @@ static void walk_node(Walk *walk, const Node *node) {
     }
     walk->loop_depth += node->kind == NODE_LOOP;
     for (uint32_t index = 0; index < node->children.count; index++) {
-        walk_node(walk, node_child(node, index));
+        walk_node(walk, node_child(node, index), node);
     }
     walk->loop_depth -= node->kind == NODE_LOOP;
     walk->scope.count = outer_scope;
@@ -188,5 +272,5 @@ static void walk_node(Walk *walk, const Node *node) {
 }
 
 void traits_add_structure(Traits *traits, const Node *tree) {
-    walk_node(&(Walk){traits}, tree);
+    walk_node(&(Walk){traits}, tree, tree);
 }

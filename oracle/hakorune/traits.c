@@ -42,7 +42,7 @@ TextList traits_copy(Arena *arena, TextList traits) {
 
 static void add_layout(Traits *traits, Text source) {
     for (Text line; text_next_piece(&source, '\n', &line);) {
-        if (text_starts_with(line, TEXT("local "))) {
+        if (text_starts_with(line, TEXT("local ")) || text_starts_with(line, TEXT("@"))) {
             traits_add(traits, "unindented-local");
         }
     }

@@ -1,11 +1,14 @@
 #include "oracle/hakorune/triage.h"
 
-#include "oracle/hakorune/blame.h"
+#include "oracle/hakorune/catalogue.h"
 #include "oracle/hakorune/dialect.h"
 #include "oracle/hakorune/messages.h"
 
 /* Watching a program for the dialect adds a call to some of its steps. */
 enum { WATCHING_MULTIPLE = 8 };
+
+/* Stands in a signature for the verdict and the part, which vary, and is followed by the name. */
+#define CATALOGUED "catalogued|external:hakorune|"
 
 static TextList find_traits(const Divergence *divergence) {
     uint64_t steps = divergence->trial.budget.steps;
@@ -14,8 +17,10 @@ static TextList find_traits(const Divergence *divergence) {
 }
 
 static void blame(Divergence *divergence) {
-    Outcome shown;
-    divergence->part = hakorune_blame(divergence, &shown);
+    Blame blamed = hakorune_blame(divergence);
+    Outcome shown = blamed.shown;
+    divergence->part = blamed.part;
+    divergence->part_is_doubtful = blamed.is_doubtful;
     divergence->code = shown.code.length ? shown.code : text_of(verdict_name(shown.verdict));
     divergence->traits = find_traits(divergence);
 }
@@ -47,6 +52,12 @@ static Text signature(const Divergence *divergence) {
         buffer_format(&text, "wrong|external:hakorune|%s|", row.bytes);
         return buffer_text(&text);
     }
+    const CatalogueEntry *entry =
+        divergence->checker->settings->ignores_catalogue ? NULL : catalogue_identify(divergence);
+    if (entry) {
+        buffer_format(&text, CATALOGUED "%s|", entry->name);
+        return buffer_text(&text);
+    }
     buffer_format(&text, "%s|external:hakorune:%s|%s|", verdict_name(divergence->judgement.verdict),
                   part_name(divergence->part), divergence->code.bytes);
     const char *separator = "";
@@ -56,6 +67,24 @@ static Text signature(const Divergence *divergence) {
             separator = ",";
         }
     }
+    return buffer_text(&text);
+}
+
+static Text explain(const Divergence *divergence, Text signature, Text message) {
+    Buffer text = {.arena = divergence->arena};
+    Text row = dialect_row(divergence);
+    const char *catalogued = strstr(signature.bytes, CATALOGUED);
+    if (row.length) {
+        buffer_format(&text, "by design (%s)", row.bytes);
+    } else {
+        buffer_format(&text, "upstream's %s: %s", part_name(divergence->part),
+                      part_reason(divergence->part));
+    }
+    if (catalogued) {
+        const char *name = catalogued + strlen(CATALOGUED);
+        buffer_format(&text, "; catalogued as %.*s", (int)strcspn(name, "|"), name);
+    }
+    buffer_format(&text, "\n%.*s", TEXT_ARGUMENTS(message));
     return buffer_text(&text);
 }
 
@@ -75,14 +104,8 @@ static void add_modes(const Divergence *divergence, Finding *finding) {
             VECTOR_PUSH(divergence->arena, &finding->lanes, outcome.lane);
         }
         if (lane == divergence->culprit) {
-            Text row = dialect_row(divergence);
             outcome.stage = text_of(part_name(divergence->part));
-            outcome.message =
-                row.length
-                    ? text_format(divergence->arena, "by design (%s)\n%.*s", row.bytes,
-                                  TEXT_ARGUMENTS(outcome.message))
-                    : text_format(divergence->arena, "upstream's %s: %s\n%.*s", outcome.stage.bytes,
-                                  part_reason(divergence->part), TEXT_ARGUMENTS(outcome.message));
+            outcome.message = explain(divergence, finding->signature, outcome.message);
         }
         VECTOR_PUSH(divergence->arena, &finding->outcomes, outcome);
     }
@@ -106,7 +129,9 @@ static void add_evidence(const Divergence *divergence, Finding *finding) {
     finding->ir_before = divergence->part == PART_LOWERING    ? finding->reproducer
                          : divergence->part == PART_OPTIMISER ? buffer_text(&lowered)
                                                               : finding->mir;
-    finding->ir_after = divergence->part <= PART_OPTIMISER ? finding->mir : TEXT("");
+    finding->ir_after = divergence->part == PART_LOWERING || divergence->part == PART_OPTIMISER
+                            ? finding->mir
+                            : TEXT("");
 }
 
 const Specialist hakorune_specialist = {blame, admits, signature, add_evidence};

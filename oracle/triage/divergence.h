@@ -17,8 +17,11 @@ typedef struct {
     Stage stage;
     uint32_t passes; /* for a pass: how many of the pipeline's have run once it has */
     Text code;       /* the rule, the frames, or whatever else names the bug without the program */
-    uint32_t part;   /* these two are a specialist's: the guilty part of its compiler, */
-    TextList traits; /* and what the program holds that may matter to it */
+
+    /* Set by a specialist. */
+    uint32_t part;         /* the guilty part of its compiler */
+    bool part_is_doubtful; /* a second bug may have spoiled the evidence */
+    TextList traits;       /* what the program holds that may matter to it */
 
     bool needs_layout; /* set by divergence_shrink: the canonical format does not diverge */
 } Divergence;

@@ -58,7 +58,8 @@ static bool fails_alike(const Shrinker *shrinker, const Judgement *judgement) {
 static bool blamed_alike(const Divergence *original, Divergence *candidate) {
     divergence_blame(candidate);
     return candidate->judgement.verdict == original->judgement.verdict &&
-           candidate->stage.kind == original->stage.kind && candidate->part == original->part &&
+           candidate->stage.kind == original->stage.kind &&
+           (candidate->part == original->part || original->part_is_doubtful) &&
            candidate->stage.pass == original->stage.pass;
 }
 

@@ -3,8 +3,13 @@
 # shellcheck source=lib.bash
 source "$(dirname "$0")/lib.bash"
 
-printf '#!/usr/bin/env bash\nHAKODIFF=%q\nsource %q\n' "$HAKODIFF" "$ROOT/tests/cli/hakorune_stand_in.bash" >upstream
-chmod +x upstream
+# make_upstream FILE UNDECLARES
+make_upstream() {
+  printf '#!/usr/bin/env bash\nHAKODIFF=%q UNDECLARES=%q\nsource %q\n' \
+    "$HAKODIFF" "$2" "$ROOT/tests/cli/hakorune_stand_in.bash" >"$1"
+  chmod +x "$1"
+}
+make_upstream upstream .
 upstream=(--hakorune ./upstream --lanes structured-vm)
 
 # program NAME STATEMENTS
@@ -56,6 +61,36 @@ judged 1 fast 'print(1 % 1)'
 blamed fast fast-vm
 judged 1 tree 'print(0 & 1)'
 blamed tree program-json
+
+# Where a second bug spoils the MIR, the reduction drops that bug and the blame that it gave.
+judged 1 entangled 'if false { print(0 * 1) } print(1 ^ 1)'
+blamed entangled vm
+
+# A compile error is a refusal, unless only the layout brings it about.
+judged 2 unsupported 'nowait  a = 1'
+stdout_json '.[0].lanes.hakorune.verdict == "refused"'
+program undeclared $'\nlocal y'
+program assigned $'local y = 1 {\nlocal y = 2 } print(y)'
+# by_layout BINARY SIGNATURES [OPTION]
+by_layout() {
+  rm -f layout.db*
+  expect 1 hakodiff check undeclared.hako assigned.hako --hakorune "$1" --lanes hakorune --db layout.db "${@:3}"
+  stdout_has "upstream's front-end"
+  expect 0 hakodiff sql 'SELECT signature FROM findings' --db layout.db --json
+  stdout_json "map(.signature | split(\"|\")[3]) | sort == $2"
+}
+# The catalogue joins the two symptoms, but not for a binary that is right on its reproducer.
+by_layout ./upstream '["unindented_local_becomes_assignment"]'
+by_layout ./upstream '["rejects the layout", "wrong"]' --no-catalogue
+make_upstream other_bug y
+by_layout ./other_bug '["rejects the layout", "wrong"]'
+
+for reproducer in "$ROOT"/corpus/programs/upstream-bugs/*.hako; do
+  name=$(basename "$reproducer" .hako)
+  (($(wc -l <"$reproducer") <= 20)) || fail "$name is too long"
+  grep -qF "\"$name\"" "$ROOT/oracle/hakorune/catalogue_entries.c" || fail "$name is not in the catalogue"
+  grep -qF "\`$name\`" "$ROOT/docs/hakorune.md" || fail "$name is not in the manual"
+done
 
 # Dialect is shown and not counted, unless the reduced program does without it.
 judged 0 dialect 'print(new MapBox().get(0))'

@@ -1,5 +1,6 @@
 # Takes upstream Hakorune's arguments and gives its messages, with hakodiff ($HAKODIFF) doing the
-# work. Each of its parts has one planted bug, which misreads an operator.
+# work. Each of its parts has one planted bug, which misreads an operator. Its front end
+# deletes an unindented `local` before a name that matches $UNDECLARES.
 set -u
 
 optimises=true emit='' json=''
@@ -26,11 +27,19 @@ if [[ $json ]]; then
   exec "$HAKODIFF" run "$json" --max-steps "$HAKO_VM_MAX_STEPS" 2>/dev/null
 fi
 
+if [[ $text == *$'\nlocal '* ]]; then
+  # shellcheck disable=SC2001 # the pattern is anchored to a line
+  text=$(sed "s/^local \($UNDECLARES\)/\1/" <<<"$text")
+  echo "$text" >misread.hako
+  "$HAKODIFF" emit misread.hako --stage ast &>/dev/null || stop '[ERROR] ❌ MIR compilation error: Undefined variable: y'
+fi
+
 if [[ $emit == program-json ]]; then
   [[ $text =~ [*^%!]|'<<'|\.[a-z] ]] && stop '❌ emit-program-json-v0 error: unsupported expression'
   text=${text// & / | }
 else
   [[ $text == *continue* ]] && stop '[ERROR] ❌ MIR compilation error: [joinir/freeze] Loop lowering failed'
+  [[ $text == *nowait* ]] && stop "[ERROR] ❌ MIR compilation error: Unresolved function: 'spawn'"
   if [[ $text == *.lastIndexOf* ]]; then
     [[ $emit ]] && stop '[emit-mir/direct-verify] route=mir detail=Invalid phi function %7 in block bb3'
     stop '[ERROR] ❌ [vm] VM error: Invalid instruction: phi pred mismatch at ValueId(7)'

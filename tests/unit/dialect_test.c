@@ -43,6 +43,7 @@ TEST(errors_that_upstream_does_not_raise) {
 
 TEST(rows_that_are_written) {
     assert_rows("print(7)", "entry-result");
+    assert_rows("print(7) return", "entry-result");
     assert_rows("static box App { main() { return 0 } }", "entry");
     assert_rows("box Main { main(args) { return 0 } }", "entry");
     assert_rows("box Main { main() { return 0 } }", "");
@@ -52,6 +53,8 @@ TEST(rows_that_are_written) {
     assert_rows("return [1].pop() ?? 2", "evaluated-twice");
     assert_rows("local a = 1\n[a].length()\nreturn 0", "line-break");
     assert_rows("local a =\n[1].length()\nreturn 0", "");
+    assert_rows("local a = 1 @b = a return 0", "line-break");
+    assert_rows("local a = '@'\n  @b = a return 0", "");
     assert_rows("if false { return\nprint(1) } return 0", "line-break");
     assert_rows("return { print(1) }", "block-without-value");
 }

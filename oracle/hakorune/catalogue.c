@@ -1,0 +1,80 @@
+#include "oracle/hakorune/catalogue.h"
+
+#include "oracle/hakorune/dialect.h"
+
+extern const char embedded_upstream_bugs[];
+
+/* These only make a value, or show one. */
+#define ALWAYS_ALLOWED "null negate truthiness static-call " DIALECT_ENTRY_RESULT
+
+Text catalogue_reproducer(const char *name) {
+    static const char heading[] = "@@ ";
+    size_t length = strlen(name);
+    for (const char *at = embedded_upstream_bugs; (at = strstr(at, heading));) {
+        at += strlen(heading);
+        if (strncmp(at, name, length) == 0 && at[length] == '\n') {
+            const char *start = at + length + 1;
+            const char *end = strstr(start, heading);
+            return end ? (Text){start, (size_t)(end - start)} : text_of(start);
+        }
+    }
+    return TEXT("");
+}
+
+static bool lists(const char *list, Text trait) {
+    for (Text words = text_of(list), word; text_next_piece(&words, ' ', &word);) {
+        for (Text choice; text_next_piece(&word, '|', &choice);) {
+            if (text_equals(choice, trait) || text_is(choice, "*")) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool has_one_of(TextList traits, Text choices) {
+    for (Text choice; text_next_piece(&choices, '|', &choice);) {
+        if (traits_have(traits, choice)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool catalogue_entry_fits(const CatalogueEntry *entry, Part part, Text code, TextList traits) {
+    bool fits = entry->parts & PART_BIT(part) &&
+                (!entry->symptom || text_contains(code, text_of(entry->symptom)));
+    for (Text needs = text_of(entry->needs), need; fits && text_next_piece(&needs, ' ', &need);) {
+        fits = has_one_of(traits, need);
+    }
+    for (uint32_t index = 0; fits && index < traits.count; index++) {
+        Text trait = traits.items[index];
+        fits = lists(entry->needs, trait) || lists(entry->allows, trait) ||
+               lists(ALWAYS_ALLOWED, trait);
+    }
+    return fits;
+}
+
+static bool binary_has_bug(const Divergence *divergence, const CatalogueEntry *entry) {
+    Checker *checker = divergence->checker;
+    Divergence known = {
+        .checker = checker,
+        .arena = divergence->arena,
+        .subject = {.input = {.source = catalogue_reproducer(entry->name)}},
+        .trial = {.budget = generated_program_budget, .timeout = checker->settings->timeout},
+        .culprit = divergence->culprit};
+    known.judgement = checker_check(checker, known.arena, &known.subject, &known.trial);
+    Blame blame = hakorune_blame(&known);
+    checker_begin(checker, &divergence->subject);
+    return misbehaves(blame.shown) && entry->parts & PART_BIT(blame.part);
+}
+
+const CatalogueEntry *catalogue_identify(const Divergence *divergence) {
+    for (const CatalogueEntry *entry = catalogue; entry->name; entry++) {
+        if (catalogue_entry_fits(entry, divergence->part, divergence->code, divergence->traits) &&
+            binary_has_bug(divergence, entry)) {
+            return entry;
+        }
+    }
+    return NULL;
+}

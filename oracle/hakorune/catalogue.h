@@ -1,0 +1,31 @@
+/* The bugs of upstream that have been told apart. One of them shows in many ways: as a wrong value,
+ * an error, a hang or broken MIR, with whatever else it takes to make it seen. Each way would be a
+ * finding of its own, and the catalogue gives them one name.
+ *
+ * Merging two bugs hides one. So an entry takes only a reduced program that needs nothing beyond
+ * what the entry lists, and only while the binary under test still fails the entry's reproducer. */
+#pragma once
+
+#include "oracle/hakorune/blame.h"
+
+#define PART_BIT(part) (1U << (part))
+
+typedef struct {
+    const char *name; /* of its reproducer in corpus/programs/upstream-bugs */
+    uint32_t parts;   /* those that blame may name for it */
+    /* Traits, between spaces. Each that it needs must be there, where `a|b` is either. */
+    const char *needs;
+    const char *allows;  /* the others that may be there; `*` is any */
+    const char *symptom; /* what the code must hold, or NULL */
+} CatalogueEntry;
+
+/* A bug may have several entries. Ends with a NULL name. */
+extern const CatalogueEntry catalogue[];
+
+/* Empty if there is none of that name. */
+Text catalogue_reproducer(const char *name);
+
+bool catalogue_entry_fits(const CatalogueEntry *entry, Part part, Text code, TextList traits);
+
+/* The first entry that fits the blamed divergence and whose bug the binary has, or NULL. */
+const CatalogueEntry *catalogue_identify(const Divergence *divergence);
