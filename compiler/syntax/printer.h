@@ -3,14 +3,13 @@
 #pragma once
 
 #include "compiler/syntax/ast.h"
+#include "compiler/syntax/quirks.h"
 
 /* A zeroed Layout is the canonical format. */
 typedef struct {
-    /* Varies all that must not matter: indentation, line breaks, comments, semicolons, quotes,
-     * spellings, type annotations and spare parentheses. Returns a number below `bound`. */
-    uint32_t (*choose)(void *context, uint32_t bound);
+    /* Is asked at each place that could take the quirk. */
+    bool (*takes)(void *context, Quirk quirk);
     void *context;
-    bool upstream_dialect; /* vary only what upstream's language reference allows too */
 } Layout;
 
 /* Appends the source of a PROGRAM to an empty buffer, and stamps each node with the line that

@@ -38,6 +38,7 @@ Divergence worker_judge(Worker *worker, const Subject *subject, const Trial *tri
 
 void worker_file_finding(Worker *worker, Divergence *divergence, Report *report) {
     Text original = divergence->subject.input.source;
+    divergence_follow_trip(divergence);
     const Node *tree = divergence->subject.tree.root;
     ShrinkOptions options = {0};
     if (worker->work->steers && specialist_for(divergence)) {

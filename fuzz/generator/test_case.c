@@ -12,16 +12,12 @@ enum {
     LAYOUT_ODDS = 4,
 };
 
-static uint32_t choose_layout(void *random, uint32_t bound) {
-    return random_below(random, bound);
-}
-
 /* The layout has a stream of its own, so that it takes few bytes and does not shift the program's.
  */
 static void print_test_case(Compilation *compilation, Node *tree, uint32_t layout_seed,
                             bool upstream_dialect, TestCase *test_case) {
-    Random random = {layout_seed};
-    Layout layout = {layout_seed ? choose_layout : NULL, &random, upstream_dialect};
+    RandomQuirks quirks = {{layout_seed}, upstream_dialect};
+    Layout layout = {layout_seed ? takes_quirk_at_random : NULL, &quirks};
     Buffer source = {.arena = &compilation->arena};
     test_case->token_count = print_source(tree, &layout, &source);
     test_case->source = buffer_text(&source);

@@ -1,6 +1,7 @@
 /* Blame follows the lane that failed from the front, and names the first stage whose result is
  * already wrong. Each IR is judged by its evaluator. */
 #include "oracle/compare.h"
+#include "oracle/lanes/dump.h"
 #include "oracle/triage/specialist.h"
 
 static Outcome probe(const Divergence *divergence, const Subject *subject, Lane lane) {
@@ -156,10 +157,38 @@ void divergence_blame(Divergence *divergence) {
         divergence->stage.kind = divergence->subject.tree.root ? STAGE_REFERENCE : STAGE_SYNTAX;
     } else {
         blame_by_probes(divergence, *lane);
+        /* Where an engine dies of IR that was already wrong is chance, and tells nothing. */
+        if (died_running && divergence->stage.kind < STAGE_VM &&
+            divergence->stage.kind >= STAGE_STRUCTURED) {
+            divergence->code = TEXT("wrong-ir");
+        }
         /* Lines are only passed along after Structured, so what raises the error tells nothing. */
         if (divergence->stage.kind > STAGE_STRUCTURED &&
             only_line_differs(&divergence->judgement, divergence->culprit)) {
             divergence->code = TEXT("line");
         }
+    }
+}
+
+void divergence_follow_trip(Divergence *divergence) {
+    if (divergence->culprit != LANE_VIA_PROGRAM_JSON ||
+        divergence->stage.kind != STAGE_INTERCHANGE) {
+        return;
+    }
+    Checker *checker = divergence->checker;
+    Buffer json = {.arena = divergence->arena};
+    checker_begin(checker, &divergence->subject);
+    if (!dump_form(&checker->build, DUMP_PROGRAM_JSON,
+                   &checker->settings->table.lanes[LANE_VIA_PROGRAM_JSON], &json)) {
+        return;
+    }
+    Divergence read_back = {checker, divergence->arena, .trial = divergence->trial};
+    read_back.subject.input = (Input){TEXT(""), buffer_text(&json), FORMAT_PROGRAM_JSON};
+    read_back.trial.lanes = NINE_LANES;
+    read_back.judgement =
+        checker_check(checker, read_back.arena, &read_back.subject, &read_back.trial);
+    if (verdict_is_failure(read_back.judgement.verdict)) {
+        *divergence = read_back;
+        divergence_blame(divergence);
     }
 }

@@ -23,7 +23,9 @@ typedef struct {
     bool part_is_doubtful; /* a second bug may have spoiled the evidence */
     TextList traits;       /* what the program holds that may matter to it */
 
-    bool needs_layout; /* set by divergence_shrink: the canonical format does not diverge */
+    /* Set by divergence_shrink if the canonical format does not diverge: the quirks that it takes,
+     * or "layout" for a text that was cut as it stood. */
+    Text layout;
 } Divergence;
 
 /* The code of a compilation that never ends. */
@@ -33,6 +35,9 @@ typedef struct {
 bool only_line_differs(const Judgement *judgement, uint32_t lane);
 
 void divergence_blame(Divergence *divergence);
+/* Program JSON reads back as another program of the same meaning. If that one diverges with no
+ * trip, it becomes the subject, and is blamed. For a blamed divergence. */
+void divergence_follow_trip(Divergence *divergence);
 
 typedef struct {
     /* Otherwise a run-time error that has no part in the divergence may go. */

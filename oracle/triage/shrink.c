@@ -1,15 +1,12 @@
 /* Reduction of a divergence. A candidate first has only to fail the same way in the culprit's lane,
  * which is cheap. If the result then gets another blame, it has drifted to another bug, and the
  * reduction is done again with every candidate blamed. */
-#include "compiler/support/random.h"
-#include "compiler/syntax/printer.h"
-#include "oracle/reduce/reducer.h"
+#include "oracle/reduce/reduce_layout.h"
 #include "oracle/triage/specialist.h"
 
 enum {
     SPARE_STEPS = 2000, /* a candidate may run longer than the original, but not for ever */
     STEP_MULTIPLE = 2,
-    LAYOUTS_TRIED = 6,
     /* Effort is counted, in the reference's steps, so that the result is the same everywhere. */
     EFFORT_PER_BYTE = 20,
     EFFORT_PER_PROCESS = 200 * 1000,
@@ -25,9 +22,8 @@ typedef struct {
     uint64_t effort;
     bool any_error_will_do; /* the culprit has the right one, on the wrong line */
     bool blames_each;
-    bool varies_layout;
-    uint64_t layout_seed; /* the last that diverged */
-    TextList traits;      /* for a specialist: of the last that diverged */
+    QuirkPlaces layout;
+    TextList traits; /* for a specialist: of the last that diverged */
     bool given_up;
 } Shrinker;
 
@@ -45,12 +41,19 @@ static bool is_rejection(const Outcome *outcome) {
     return outcome->status == STATUS_COMPILE_ERROR && outcome->output.length == 0;
 }
 
+/* When the reference is wrong the culprit is right, and a replay could never see it finish. */
+static bool has_become_endless(const Divergence *original, const Outcome *was, const Outcome *now) {
+    return original->stage.kind == STAGE_REFERENCE && ending_is_spent_budget(now->ending) &&
+           !ending_is_spent_budget(was->ending);
+}
+
 static bool fails_alike(const Shrinker *shrinker, const Judgement *judgement) {
     const Divergence *original = shrinker->original;
     const Outcome *was = judgement_outcome(&original->judgement, original->culprit);
     const Outcome *now = judgement_outcome(judgement, original->culprit);
-    return now && now->verdict == was->verdict && text_equals(now->stage, was->stage) &&
-           text_equals(now->code, was->code) && is_rejection(now) == is_rejection(was) &&
+    return now && now->verdict == was->verdict && !has_become_endless(original, was, now) &&
+           text_equals(now->stage, was->stage) && text_equals(now->code, was->code) &&
+           is_rejection(now) == is_rejection(was) &&
            only_line_differs(judgement, original->culprit) == shrinker->any_error_will_do &&
            ends_alike(shrinker, &original->judgement.reference, &judgement->reference);
 }
@@ -113,42 +116,20 @@ static bool diverges(Shrinker *shrinker, const Candidate *candidate) {
                        : !shrinker->blames_each || blamed_alike(shrinker->original, &trying));
 }
 
-static uint32_t choose_at_random(void *random, uint32_t bound) {
-    return random_below(random, bound);
-}
-
-static Candidate print_candidate(const Shrinker *shrinker, Compilation *compilation, Node *tree,
-                                 uint64_t layout_seed) {
-    Random random = {layout_seed};
-    Layout layout = {shrinker->varies_layout ? choose_at_random : NULL, &random};
-    Buffer source = {.arena = &compilation->arena};
-    print_source(tree, &layout, &source);
-    return (Candidate){buffer_text(&source), compilation, tree};
-}
-
-static bool diverges_in_some_layout(Shrinker *shrinker, Compilation *compilation, Node *tree,
-                                    uint32_t tries) {
-    for (uint64_t seed = shrinker->layout_seed; tries-- > 0; seed++) {
-        Candidate candidate = print_candidate(shrinker, compilation, tree, seed);
-        if (diverges(shrinker, &candidate)) {
-            shrinker->layout_seed = seed;
-            return true;
-        }
-    }
-    return false;
-}
-
 static CandidateVerdict test_candidate(void *context, const Candidate *candidate) {
     Shrinker *shrinker = context;
     if (shrinker->effort > MOST_EFFORT || shrinker->given_up ||
         (shrinker->options.interrupted && shrinker->options.interrupted())) {
         return CANDIDATE_STOP;
     }
-    bool interesting = shrinker->varies_layout
-                           ? diverges_in_some_layout(shrinker, candidate->compilation,
-                                                     candidate->tree, LAYOUTS_TRIED)
-                           : diverges(shrinker, candidate);
-    return interesting ? CANDIDATE_INTERESTING : CANDIDATE_DULL;
+    return diverges(shrinker, candidate) ? CANDIDATE_INTERESTING : CANDIDATE_DULL;
+}
+
+static CandidateVerdict test_in_layout(void *context, const Candidate *candidate) {
+    Shrinker *shrinker = context;
+    Candidate printed =
+        print_with_quirks(candidate->compilation, candidate->tree, shrinker->layout);
+    return test_candidate(shrinker, &printed);
 }
 
 /* NULL when there is none: for MIR, or when the front end is what fails. */
@@ -166,7 +147,7 @@ static Node *tree_of(const Divergence *divergence, Compilation *result) {
 
 /* Tries the tree in the canonical format, then the text as it is, then the tree in other layouts.
  */
-static Candidate reduce_somehow(Shrinker *shrinker, Compilation *result, bool *needs_layout) {
+static Candidate reduce_somehow(Shrinker *shrinker, Compilation *result, Text *layout) {
     const Divergence *original = shrinker->original;
     Reduction reduction = {.test = test_candidate,
                            .context = shrinker,
@@ -175,22 +156,25 @@ static Candidate reduce_somehow(Shrinker *shrinker, Compilation *result, bool *n
                            .keep_main_box = original->stage.kind == STAGE_EXTERNAL,
                            .evaluation_steps =
                                original->checker->isolated ? 0 : shrinker->trial.budget.steps};
-    Candidate as_given = {.source = original->subject.input.source};
     Node *tree = tree_of(original, result);
-    shrinker->varies_layout = false;
-    *needs_layout = tree && !diverges_in_some_layout(shrinker, result, tree, 1);
-    if (!tree || *needs_layout) {
-        if (!format_is_json(original->subject.input.format) && diverges(shrinker, &as_given)) {
-            return (Candidate){.source = reduce_text(original->arena, as_given.source, &reduction)};
-        }
-        shrinker->varies_layout = true;
-        if (!tree ||
-            !diverges_in_some_layout(shrinker, result, tree, LAYOUTS_TRIED * LAYOUTS_TRIED)) {
-            return (Candidate){0};
-        }
+    Candidate canonical = tree ? print_with_quirks(result, tree, (QuirkPlaces){0}) : (Candidate){0};
+    if (tree && diverges(shrinker, &canonical)) {
+        return print_with_quirks(result, reduce_tree(result, tree, &reduction), (QuirkPlaces){0});
     }
-    Node *reduced = reduce_tree(result, tree, &reduction);
-    return print_candidate(shrinker, result, reduced, shrinker->layout_seed);
+    Candidate as_given = {.source = original->subject.input.source};
+    if (!format_is_json(original->subject.input.format) && diverges(shrinker, &as_given)) {
+        *layout = tree ? TEXT("layout") : TEXT("");
+        return (Candidate){.source = reduce_text(original->arena, as_given.source, &reduction)};
+    }
+    if (!tree || !find_quirks(result, tree, &reduction, &shrinker->layout)) {
+        return (Candidate){0};
+    }
+    Reduction in_layout = reduction;
+    in_layout.test = test_in_layout;
+    tree = reduce_tree(result, tree, &in_layout);
+    reduce_quirks(result, tree, &reduction, &shrinker->layout);
+    *layout = quirk_names(original->arena, shrinker->layout.quirks);
+    return print_with_quirks(result, tree, shrinker->layout);
 }
 
 static Trial trial_for_candidates(const Divergence *divergence) {
@@ -222,7 +206,7 @@ void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOption
         shrinker.blames_each = round > 0;
         shrinker.trial.hasty = round == 0;
         Divergence smaller = {divergence->checker, divergence->arena, .trial = divergence->trial};
-        Candidate best = reduce_somehow(&shrinker, result, &smaller.needs_layout);
+        Candidate best = reduce_somehow(&shrinker, result, &smaller.layout);
         if (!best.source.bytes || shrinker.given_up) {
             break;
         }

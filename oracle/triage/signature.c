@@ -85,9 +85,14 @@ Text signature_of(const Divergence *divergence, const Node *tree, bool reduced) 
     if (lane->engine == ENGINE_EXTERNAL) {
         buffer_format(&signature, ":%s", lane->name);
     }
-    buffer_format(&signature, "|%.*s%s|", TEXT_ARGUMENTS(divergence->code),
-                  divergence->needs_layout ? "(layout)" : "");
-    if (tree && signature_needs_program(divergence)) {
+    buffer_format(&signature, "|%.*s", TEXT_ARGUMENTS(divergence->code));
+    if (divergence->layout.length) {
+        buffer_format(&signature, "(%s)", divergence->layout.bytes);
+    }
+    buffer_append_byte(&signature, '|');
+    /* Quirks say what is misread; the constructs are only what lets that show. */
+    bool has_quirks = divergence->layout.length && divergence->subject.tree.root;
+    if (tree && signature_needs_program(divergence) && !has_quirks) {
         append_constructs(&signature, tree, divergence->stage.kind, reduced);
     }
     return buffer_text(&signature);

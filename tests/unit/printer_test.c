@@ -9,10 +9,6 @@
 static Compilation compilation;
 static Random chance;
 
-static uint32_t choose(void *context, uint32_t bound) {
-    return random_below(context, bound);
-}
-
 static uint32_t below(uint32_t bound) {
     return random_below(&chance, bound);
 }
@@ -166,11 +162,22 @@ static Node *parsed(Text source) {
     return program;
 }
 
+static bool takes_only(void *only, Quirk quirk) {
+    return quirk == *(const Quirk *)only;
+}
+
 TEST(random_trees_come_back_in_every_layout) {
-    const Layout layouts[] = {{0}, {choose, &chance, false}, {choose, &chance, true}};
+    RandomQuirks ours = {0};
+    RandomQuirks upstream = {.upstream_dialect = true};
+    Quirk only = 0;
+    const Layout layouts[] = {{0},
+                              {takes_quirk_at_random, &ours},
+                              {takes_quirk_at_random, &upstream},
+                              {takes_only, &only}};
     for (uint64_t seed = 0; seed < 3000; seed++) {
         compilation_reset(&compilation);
         chance.state = seed;
+        only = seed % QUIRK_COUNT;
         Node *program = random_tree(NODE_PROGRAM, 4);
         for (size_t index = 0; index < COUNT_OF(layouts); index++) {
             Text source = printed(program, &layouts[index]);
@@ -217,10 +224,11 @@ TEST(numbers_without_a_literal_are_written_as_expressions) {
 
 TEST(the_upstream_dialect_can_put_local_in_the_first_column) {
     Node *program = parsed(TEXT("{ local x }"));
+    RandomQuirks upstream = {.upstream_dialect = true};
     bool seen = false;
     for (int round = 0; round < 50; round++) {
-        seen |=
-            text_contains(printed(program, &(Layout){choose, &chance, true}), TEXT("\nlocal x"));
+        seen |= text_contains(printed(program, &(Layout){takes_quirk_at_random, &upstream}),
+                              TEXT("\nlocal x"));
     }
     assert_true(seen);
 }

@@ -4,6 +4,7 @@
 #include "compiler/syntax/printer.h"
 #include "compiler/syntax/resolve.h"
 #include "fuzz/generator/test_case.h"
+#include "oracle/reduce/reduce_layout.h"
 #include "tests/unit/testing.h"
 
 enum { PROGRAMS = 15, MOST_TESTS = 1200 };
@@ -68,10 +69,32 @@ TEST(different_programs_meet_in_one_form) {
                       TEXT("%"), "print(0 % 0)\n");
 }
 
+static void assert_needs_quirks(Text part, const char *names, const char *expected) {
+    Compilation compilation = {0};
+    Node *tree = parse_program(&compilation, TEXT(""), TEXT("print(\"a\") print(\"b\") print(0)"));
+    Reduction reduction = {holds_part, &part};
+    QuirkPlaces places = {0};
+    assert_int_equal(find_quirks(&compilation, tree, &reduction, &places), names != NULL);
+    if (names) {
+        reduce_quirks(&compilation, tree, &reduction, &places);
+        assert_text_equal(quirk_names(&compilation.arena, places.quirks), names);
+        assert_text_equal(print_with_quirks(&compilation, tree, places).source, expected);
+    }
+    compilation_destroy(&compilation);
+}
+
+TEST(only_the_quirks_that_matter_are_kept) {
+    assert_needs_quirks(TEXT("'b'"), "single-quotes", "print(\"a\")\nprint('b')\nprint(0)\n");
+    assert_needs_quirks(TEXT("'b');"), "semicolon,single-quotes",
+                        "print(\"a\")\nprint('b');\nprint(0)\n");
+    assert_needs_quirks(TEXT("'c'"), NULL, NULL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_candidate_compiles),
         cmocka_unit_test(different_programs_meet_in_one_form),
+        cmocka_unit_test(only_the_quirks_that_matter_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

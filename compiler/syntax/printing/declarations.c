@@ -16,7 +16,7 @@ static Node *only_statement(const Node *block, NodeKind kind) {
 static void write_routine_body(Writer *writer, Node *body) {
     Node *cleanup = only_statement(body, NODE_CLEANUP);
     write_space(writer);
-    if (cleanup && !(cleanup->flags & FLAG_SUGAR) && varies_freely(writer, 2)) {
+    if (cleanup && !(cleanup->flags & FLAG_SUGAR) && takes(writer, QUIRK_CLEANUP_AFTER_BODY)) {
         write_statement(writer, cleanup);
         body->span = cleanup->span;
     } else {
@@ -38,7 +38,7 @@ static void write_property_mark(Writer *writer, const Node *property) {
 }
 
 static void write_block_first_property(Writer *writer, Node *property) {
-    bool mark_first = varies(writer, 2);
+    bool mark_first = takes(writer, QUIRK_PROPERTY_MARK_FIRST);
     if (mark_first) {
         write_property_mark(writer, property);
     }
@@ -57,7 +57,7 @@ static void write_property(Writer *writer, Node *property) {
     write_annotation(writer, true);
     Node *body = node_child(property, 0);
     Node *result = only_statement(body, NODE_RETURN);
-    if (result && result->children.count && !varies(writer, 2)) {
+    if (result && result->children.count && !takes(writer, QUIRK_PROPERTY_BLOCK)) {
         body->span = result->span = write_infix(writer, "=>");
         write_expression(writer, node_child(result, 0));
     } else {
@@ -91,7 +91,9 @@ static uint32_t write_field_list(Writer *writer, const Node *box, uint32_t first
     while (is_plain_field(node_optional_child(box, first + run.children.count))) {
         run.children.count++;
     }
-    write_word(writer, varies(writer, 2) ? "init" : varies(writer, 2) ? "public" : "private");
+    write_word(writer, takes(writer, QUIRK_PUBLIC)    ? "public"
+                       : takes(writer, QUIRK_PRIVATE) ? "private"
+                                                      : "init");
     write_list(writer, &run, 0, "{", "}", write_parameter);
     return run.children.count;
 }
@@ -100,9 +102,10 @@ static void write_box_member(Writer *writer, Node *member) {
     if (member->kind == NODE_FIELD_DECLARATION) {
         write_field(writer, member);
     } else if (member->kind == NODE_PROPERTY) {
-        (varies_freely(writer, 4) ? write_block_first_property : write_property)(writer, member);
+        (takes(writer, QUIRK_PROPERTY_NAME_LAST) ? write_block_first_property
+                                                 : write_property)(writer, member);
     } else {
-        if (member->kind == NODE_METHOD && varies_freely(writer, 12)) {
+        if (member->kind == NODE_METHOD && takes(writer, QUIRK_OVERRIDE)) {
             write_word(writer, "override");
         }
         write_routine(writer, member);
@@ -136,7 +139,7 @@ static void write_box(Writer *writer, Node *box) {
     open_braces(writer);
     for (uint32_t index = first; index < box->children.count; index++) {
         begin_child(writer, box, index, first);
-        if (is_plain_field(node_child(box, index)) && varies_freely(writer, 3)) {
+        if (is_plain_field(node_child(box, index)) && takes(writer, QUIRK_FIELD_LIST)) {
             index += write_field_list(writer, box, index) - 1;
         } else {
             write_box_member(writer, node_child(box, index));
@@ -154,7 +157,7 @@ uint32_t print_source(Node *program, const Layout *layout, Buffer *out) {
         if (item->kind == NODE_BOX) {
             write_box(&writer, item);
         } else if (item->kind == NODE_FUNCTION) {
-            if (varies_freely(&writer, 8)) {
+            if (takes(&writer, QUIRK_STATIC_FUNCTION)) {
                 write_word(&writer, "static");
             }
             write_word(&writer, "function");

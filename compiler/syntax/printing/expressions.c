@@ -82,7 +82,8 @@ static void write_operand(Writer *writer, Node *node, Level loosest) {
         level_of(node) > loosest || (node->kind == NODE_BLOCK_VALUE && writer->starts_statement);
     /* No spare ones around a receiver, which may name a box, nor where upstream would see a call.
      */
-    if (needed || (loosest != LEVEL_POSTFIX && !writer->starts_statement && varies(writer, 24))) {
+    if (needed || (loosest != LEVEL_POSTFIX && !writer->starts_statement &&
+                   takes(writer, QUIRK_PARENTHESES))) {
         write_token(writer, "(");
         write_bare_expression(writer, node);
         write_token(writer, ")");
@@ -234,7 +235,7 @@ static void write_match(Writer *writer, Node *match) {
     for (uint32_t index = 1; index < match->children.count; index++) {
         writer->gap = GAP_LINE;
         write_arm(writer, node_child(match, index));
-        if (!varies_freely(writer, 3)) {
+        if (!takes(writer, QUIRK_NO_COMMA)) {
             write_token(writer, ",");
         }
     }
@@ -256,7 +257,7 @@ void write_bare_expression(Writer *writer, Node *node) {
         node->span = write_string(writer, node->name->text);
         break;
     case NODE_ME:
-        node->span = write_token(writer, varies_freely(writer, 8) ? "this" : "me");
+        node->span = write_token(writer, takes(writer, QUIRK_THIS) ? "this" : "me");
         break;
     case NODE_NAME:
         write_name(writer, node);
@@ -265,7 +266,7 @@ void write_bare_expression(Writer *writer, Node *node) {
         write_prefix(writer, node, "-");
         break;
     case NODE_NOT:
-        write_prefix(writer, node, varies(writer, 4) ? "not" : "!");
+        write_prefix(writer, node, takes(writer, QUIRK_WORD_OPERATOR) ? "not" : "!");
         break;
     case NODE_COMPLEMENT:
         write_prefix(writer, node, "~");
@@ -277,10 +278,10 @@ void write_bare_expression(Writer *writer, Node *node) {
         write_binary(writer, node, operator_spelling(node->operation));
         break;
     case NODE_AND:
-        write_binary(writer, node, varies(writer, 4) ? "and" : "&&");
+        write_binary(writer, node, takes(writer, QUIRK_WORD_OPERATOR) ? "and" : "&&");
         break;
     case NODE_OR:
-        write_binary(writer, node, varies(writer, 4) ? "or" : "||");
+        write_binary(writer, node, takes(writer, QUIRK_WORD_OPERATOR) ? "or" : "||");
         break;
     case NODE_COALESCE:
         write_binary(writer, node, "?\?");
@@ -322,7 +323,7 @@ void write_bare_expression(Writer *writer, Node *node) {
         write_match(writer, node);
         break;
     default:
-        node->span = write_token(writer, varies_freely(writer, 8) ? "void" : "null");
+        node->span = write_token(writer, takes(writer, QUIRK_VOID) ? "void" : "null");
         break;
     }
 }

@@ -6,24 +6,13 @@
 /* Keeps the text linear in the size of the tree. */
 enum { DEEPEST_INDENTATION = 40 };
 
-static uint32_t choose(const Writer *writer, uint32_t bound) {
-    return writer->layout->choose ? writer->layout->choose(writer->layout->context, bound) : 0;
-}
-
-bool varies(const Writer *writer, uint32_t odds) {
-    return choose(writer, odds) == odds - 1;
-}
-
-bool varies_freely(const Writer *writer, uint32_t odds) {
-    return !writer->layout->upstream_dialect && varies(writer, odds);
-}
-
 Writer writer_start(const Layout *layout, Buffer *out) {
-    static const char *const indentations[] = {"    ", "  ", "\t"};
     Writer writer = {.layout = layout, .out = out, .line = 1};
-    writer.indentation = text_of(indentations[choose(&writer, COUNT_OF(indentations))]);
-    writer.line_ending = varies_freely(&writer, 8) ? TEXT("\r\n") : TEXT("\n");
-    if (varies_freely(&writer, 16)) {
+    writer.indentation = takes(&writer, QUIRK_TAB_INDENTS)     ? TEXT("\t")
+                         : takes(&writer, QUIRK_SHORT_INDENTS) ? TEXT("  ")
+                                                               : TEXT("    ");
+    writer.line_ending = takes(&writer, QUIRK_CRLF) ? TEXT("\r\n") : TEXT("\n");
+    if (takes(&writer, QUIRK_BOM)) {
         buffer_append_string(out, "\xEF\xBB\xBF");
         writer.line_start = out->length;
     }
@@ -37,37 +26,32 @@ static void end_line(Writer *writer) {
 }
 
 void writer_finish(Writer *writer) {
-    if (writer->token_count && !varies(writer, 8)) {
+    if (writer->token_count && !takes(writer, QUIRK_NO_FINAL_NEWLINE)) {
         end_line(writer);
     }
 }
 
 static void start_line(Writer *writer) {
     end_line(writer);
-    uint32_t depth = varies(writer, 16) ? 0 : writer->depth;
+    uint32_t depth = takes(writer, QUIRK_NO_INDENT) ? 0 : writer->depth;
     for (uint32_t level = 0; level < depth && level < DEEPEST_INDENTATION; level++) {
         buffer_append(writer->out, writer->indentation);
     }
 }
 
 static void write_line_break(Writer *writer) {
-    switch (choose(writer, 24)) {
-    case 21:
+    if (takes(writer, QUIRK_MULTILINE_COMMENT)) {
+        buffer_append_string(writer->out, " /* a line break");
+        end_line(writer);
+        buffer_append_string(writer->out, "in a comment */ ");
+        return;
+    }
+    if (takes(writer, QUIRK_LINE_COMMENT)) {
         buffer_append_string(writer->out, " // it's a \"note\" /*");
-        break;
-    case 22:
-        buffer_append_string(writer->out, writer->layout->upstream_dialect ? " //" : " # 注釈 }");
-        break;
-    case 23:
-        if (!writer->layout->upstream_dialect) {
-            buffer_append_string(writer->out, " /* a line break");
-            end_line(writer);
-            buffer_append_string(writer->out, "in a comment */ ");
-            return;
-        }
-        break;
-    default:
-        break;
+    } else if (takes(writer, QUIRK_EMPTY_COMMENT)) {
+        buffer_append_string(writer->out, " //");
+    } else if (takes(writer, QUIRK_HASH_COMMENT)) {
+        buffer_append_string(writer->out, " # 注釈 }");
     }
     start_line(writer);
 }
@@ -79,24 +63,15 @@ static bool would_merge(const Writer *writer, char first) {
 
 static void write_gap_within_line(Writer *writer, char first) {
     bool spaced = writer->gap != GAP_NONE;
-    switch (writer->layout->upstream_dialect ? 0 : choose(writer, 48)) {
-    case 44:
+    if (takes(writer, QUIRK_NO_SPACE)) {
         spaced = spaced && would_merge(writer, first);
-        break;
-    case 45:
+    } else if (takes(writer, QUIRK_TAB)) {
         buffer_append_string(writer->out, " \t");
-        break;
-    case 46:
+    } else if (takes(writer, QUIRK_BLOCK_COMMENT)) {
         buffer_append_string(writer->out, " /* // * / */");
-        break;
-    case 47:
-        if (!writer->stays_on_line) {
-            write_line_break(writer);
-            return;
-        }
-        break;
-    default:
-        break;
+    } else if (!writer->stays_on_line && takes(writer, QUIRK_BROKEN_LINE)) {
+        write_line_break(writer);
+        return;
     }
     if (spaced) {
         buffer_append_byte(writer->out, ' ');
@@ -105,12 +80,13 @@ static void write_gap_within_line(Writer *writer, char first) {
 
 /* Statements need no terminator, unless the next could be read as going on with the last. */
 static void write_gap_between_lines(Writer *writer, char first) {
-    bool has_semicolon = writer->follows_statement && (first == '-' || varies_freely(writer, 8));
+    bool has_semicolon =
+        writer->follows_statement && (first == '-' || takes(writer, QUIRK_SEMICOLON));
     if (has_semicolon) {
         buffer_append_byte(writer->out, ';');
     }
     bool needs_break = !has_semicolon && (writer->needs_separator || first == '(' || first == '[');
-    if (!needs_break && varies_freely(writer, 12)) {
+    if (!needs_break && takes(writer, QUIRK_JOINED_LINES)) {
         buffer_append_byte(writer->out, ' ');
         return;
     }
@@ -143,10 +119,10 @@ Span begin_number(Writer *writer, bool negative) {
 Span write_string(Writer *writer, Text value) {
     static const char bytes[] = "\n\t\r\b\f\\";
     static const char letters[] = "ntrbf\\";
-    char quote = varies_freely(writer, 6) ? '\'' : '"';
+    char quote = takes(writer, QUIRK_SINGLE_QUOTES) ? '\'' : '"';
     /* A line that starts with `using` is an import, even inside a string. */
-    bool raw_breaks = memchr(value.bytes, '\n', value.length) && varies_freely(writer, 3) &&
-                      !text_contains(value, TEXT("using"));
+    bool raw_breaks = memchr(value.bytes, '\n', value.length) &&
+                      takes(writer, QUIRK_RAW_LINE_BREAK) && !text_contains(value, TEXT("using"));
     Span span = begin_token(writer, quote);
     buffer_append_byte(writer->out, quote);
     for (size_t at = 0; at < value.length; at++) {
@@ -184,11 +160,11 @@ void close_braces(Writer *writer, Gap gap) {
 }
 
 void write_annotation(Writer *writer, bool required) {
-    static const char *const types[] = {"Any", "IntegerBox", "core.Text", "Map<Key, Array<T>>"};
-    if (required || varies_freely(writer, 6)) {
+    if (required || takes(writer, QUIRK_ANNOTATION)) {
         write_word(writer, ":");
-        write_token(writer,
-                    types[writer->layout->upstream_dialect ? 0 : choose(writer, COUNT_OF(types))]);
+        write_token(writer, takes(writer, QUIRK_DOTTED_TYPE)    ? "core.Text"
+                            : takes(writer, QUIRK_GENERIC_TYPE) ? "Map<Key, Array<T>>"
+                                                                : "Any");
     }
 }
 
@@ -197,7 +173,7 @@ Span write_list(Writer *writer, const Node *owner, uint32_t first, const char *o
     Span span = write_token(writer, opening);
     for (uint32_t index = first; index < owner->children.count; index++) {
         write_item(writer, node_child(owner, index));
-        if (index + 1 < owner->children.count || varies_freely(writer, 12)) {
+        if (index + 1 < owner->children.count || takes(writer, QUIRK_TRAILING_COMMA)) {
             write_word(writer, ",");
         }
     }

@@ -27,10 +27,9 @@ typedef struct {
 Writer writer_start(const Layout *layout, Buffer *out);
 void writer_finish(Writer *writer);
 
-/* True about once in `odds`, and never in the canonical format. */
-bool varies(const Writer *writer, uint32_t odds);
-/* The same, for what upstream does not accept. */
-bool varies_freely(const Writer *writer, uint32_t odds);
+static inline bool takes(const Writer *writer, Quirk quirk) {
+    return writer->layout->takes && writer->layout->takes(writer->layout->context, quirk);
+}
 
 /* These return the place of the token. */
 Span write_text(Writer *writer, Text token);
