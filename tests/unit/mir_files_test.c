@@ -103,6 +103,22 @@ TEST(stale_caches_break_m5) {
     }
 }
 
+TEST(two_edges_to_one_block_keep_their_own_args) {
+    Compilation compilation = {0};
+    MirModule *module =
+        mir_parse_text(&compilation, TEXT("twice.mir"),
+                       TEXT("function main(2) {\nb0: v0 = phi\nv1 = phi\n"
+                            "branch v0, b1(v0), b1(v1)\nb1: v2 = phi\nreturn v2\n}\n"));
+    assert_non_null(module);
+    const MirFunction *function = module->functions.items[0];
+    const MirValueId *parameters = mir_block(function, 0)->instructions.items;
+    assert_int_equal(mir_edge_args_to(function, 0, 1, 0)->values.items[0], parameters[0]);
+    assert_int_equal(mir_edge_args_to(function, 0, 1, 1)->values.items[0], parameters[1]);
+    assert_null(mir_edge_args_to(function, 0, 1, 2));
+    assert_null(mir_edge_args_to(function, 1, 0, 0));
+    compilation_destroy(&compilation);
+}
+
 /* Lets the Branch bypass b1, whose value b2 returns. The number of blocks stays the same. */
 static void bypass_the_definition(void *context, MirPassId pass, const MirModule *module,
                                   bool changed) {
@@ -133,6 +149,7 @@ int main(void) {
         cmocka_unit_test(each_file_meets_its_expectations),
         cmocka_unit_test(core_13_has_these_names),
         cmocka_unit_test(stale_caches_break_m5),
+        cmocka_unit_test(two_edges_to_one_block_keep_their_own_args),
         cmocka_unit_test(an_edit_that_no_pass_reports_is_still_verified),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
