@@ -23,7 +23,8 @@ typedef struct {
     bool any_error_will_do; /* the culprit has the right one, on the wrong line */
     bool blames_each;
     QuirkPlaces layout;
-    TextList traits; /* for a specialist: of the last that diverged */
+    TextList traits;  /* for a specialist: of the last that diverged */
+    bool doubts_part; /* as the blame of one of those did, so that it may change */
     bool given_up;
 } Shrinker;
 
@@ -58,11 +59,12 @@ static bool fails_alike(const Shrinker *shrinker, const Judgement *judgement) {
            ends_alike(shrinker, &original->judgement.reference, &judgement->reference);
 }
 
-static bool blamed_alike(const Divergence *original, Divergence *candidate) {
+static bool blamed_alike(const Shrinker *shrinker, Divergence *candidate) {
+    const Divergence *original = shrinker->original;
     divergence_blame(candidate);
     return candidate->judgement.verdict == original->judgement.verdict &&
            candidate->stage.kind == original->stage.kind &&
-           (candidate->part == original->part || original->part_is_doubtful) &&
+           (candidate->part == original->part || shrinker->doubts_part) &&
            candidate->stage.pass == original->stage.pass;
 }
 
@@ -83,9 +85,10 @@ static Subject subject_for(const Shrinker *shrinker, const Candidate *candidate)
 /* Under a specialist each candidate is blamed, and the next may only have fewer traits. */
 static bool specialist_accepts(Shrinker *shrinker, Divergence *candidate) {
     const ShrinkOptions *options = &shrinker->options;
-    if (!blamed_alike(shrinker->original, candidate)) {
+    if (!blamed_alike(shrinker, candidate)) {
         return false;
     }
+    shrinker->doubts_part |= candidate->part_is_doubtful;
     Arena *arena = shrinker->original->arena;
     shrinker->traits = (TextList){0};
     for (uint32_t index = 0; index < candidate->traits.count; index++) {
@@ -113,7 +116,7 @@ static bool diverges(Shrinker *shrinker, const Candidate *candidate) {
     }
     return fails_alike(shrinker, &trying.judgement) &&
            (specialist ? specialist_accepts(shrinker, &trying)
-                       : !shrinker->blames_each || blamed_alike(shrinker->original, &trying));
+                       : !shrinker->blames_each || blamed_alike(shrinker, &trying));
 }
 
 static CandidateVerdict test_candidate(void *context, const Candidate *candidate) {
@@ -200,7 +203,7 @@ void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOption
         return;
     }
     Shrinker shrinker = {divergence, options, trial_for_candidates(divergence),
-                         .traits = divergence->traits};
+                         .traits = divergence->traits, .doubts_part = divergence->part_is_doubtful};
     shrinker.any_error_will_do = only_line_differs(&divergence->judgement, divergence->culprit);
     for (int round = 0; round < 2; round++) {
         shrinker.blames_each = round > 0;
@@ -216,7 +219,7 @@ void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOption
         smaller.subject = subject_for(&shrinker, &best);
         smaller.judgement =
             checker_check(smaller.checker, smaller.arena, &smaller.subject, &smaller.trial);
-        if (fails_alike(&shrinker, &smaller.judgement) && blamed_alike(divergence, &smaller)) {
+        if (fails_alike(&shrinker, &smaller.judgement) && blamed_alike(&shrinker, &smaller)) {
             *divergence = smaller;
             break;
         }
