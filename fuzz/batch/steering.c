@@ -2,8 +2,9 @@
 
 #include "oracle/triage/divergence.h"
 
-/* Of n look-alikes, about sqrt(SAMPLING * n) are reduced. */
-enum { SAMPLING = 16 };
+/* Of n look-alikes, about sqrt(sampling * n) are reduced. A reduction in an external lane starts
+ * hundreds of processes. */
+enum { SAMPLING = 16, EXTERNAL_SAMPLING = 1 };
 
 static KnownFinding *find(const Steering *steering, Text signature) {
     for (uint32_t index = 0; index < steering->known.count; index++) {
@@ -30,11 +31,12 @@ bool steering_knows(const Steering *steering, Text signature) {
     return find(steering, signature) != NULL;
 }
 
-bool steering_skips(Steering *steering, Text signature) {
+bool steering_skips(Steering *steering, Text signature, StageKind stage) {
+    uint64_t sampling = stage == STAGE_EXTERNAL ? EXTERNAL_SAMPLING : SAMPLING;
     for (uint32_t index = 0; index < steering->known.count; index++) {
         KnownFinding *known = &steering->known.items[index];
         if (signature_covers(signature, known->signature)) {
-            bool skips = known->let_through * known->let_through > SAMPLING * known->look_alikes++;
+            bool skips = known->let_through * known->let_through > sampling * known->look_alikes++;
             known->let_through += !skips;
             return skips;
         }

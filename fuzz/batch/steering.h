@@ -4,6 +4,7 @@
 #pragma once
 
 #include "compiler/support/text.h"
+#include "oracle/lanes/stage.h"
 
 typedef struct {
     Text signature;
@@ -22,4 +23,4 @@ typedef struct {
 bool steering_learn(Steering *steering, Text signature, size_t reproducer_length);
 bool steering_knows(const Steering *steering, Text signature);
 /* `signature` is that of the program before it is reduced. */
-bool steering_skips(Steering *steering, Text signature);
+bool steering_skips(Steering *steering, Text signature, StageKind stage);

@@ -50,7 +50,7 @@ void worker_file_finding(Worker *worker, Divergence *divergence, Report *report)
             report->finding_id = signature_id(&worker->arena, unreduced);
             return;
         }
-        if (tree && steering_skips(&worker->steering, unreduced)) {
+        if (tree && steering_skips(&worker->steering, unreduced, divergence->stage.kind)) {
             ((Tally *)worker->job->tally)->skipped++;
             return;
         }

@@ -93,24 +93,39 @@ static void rename_main_box(const Draft *draft, Node *node) {
     }
 }
 
-/* `block` becomes the program's top-level statements, in place of its entry. An empty Map stands in
- * for `me`. */
+static Node *main_box_around(const Draft *draft, Node *block) {
+    Compilation *compilation = draft->compilation;
+    Node *entry = draft_node(draft, NODE_METHOD, intern(compilation, TEXT("main")), block, NULL);
+    Node *box = draft_node(draft, NODE_BOX, intern(compilation, TEXT("Main")), entry, NULL);
+    box->flags = FLAG_STATIC;
+    return box;
+}
+
+/* `block` takes the place of the program's entry, as top-level statements if those are allowed. An
+ * empty Map stands in for `me`. */
 static void become_entry(const Draft *draft, Node *block) {
     Node *program = draft->sites->node;
     remove_entry(program);
     name_me(draft, block, draft_node(draft, NODE_MAP, NULL, NULL, NULL));
+    rename_main_box(draft, program);
+    rename_main_box(draft, block);
+    if (draft->reduction->keep_main_box) {
+        node_add(draft->compilation, program, main_box_around(draft, block));
+        /* The boxes that were left behind must go now, or the new one makes the draft heavier. */
+        Draft edited = {draft->compilation, list_sites(draft->compilation, program)};
+        drop_unreached(&edited, edited.sites, 0);
+        return;
+    }
     for (uint32_t index = 0; index < block->children.count; index++) {
         node_add(draft->compilation, program, node_child(block, index));
     }
-    rename_main_box(draft, program);
 }
 
 /* A statement or an expression that needs nothing around it becomes the whole entry. */
 EditResult promote_part(const Draft *draft, const Site *site, uint32_t variant) {
     Node *part = site->node;
     bool is_value = site_is_operand(site) && site->size > 1;
-    if (variant > 0 || draft->reduction->keep_main_box ||
-        !(is_value || (site_is_listed_statement(site) && site->parent->parent))) {
+    if (variant > 0 || !(is_value || (site_is_listed_statement(site) && site->parent->parent))) {
         return EDIT_DONE;
     }
     if (is_value) {
@@ -158,11 +173,10 @@ EditResult inline_construction(const Draft *draft, const Site *site, uint32_t va
     return EDIT_MADE;
 }
 
-/* The body of a routine becomes the program's top-level statements, in place of its entry. */
+/* The body of a routine becomes the whole entry. */
 EditResult promote_body(const Draft *draft, const Site *site, uint32_t variant) {
     enum { ENDINGS = 2, MOST_CALLS = 2 };
-    if (!is_routine(site->node) || draft->reduction->keep_main_box ||
-        variant >= ENDINGS * MOST_CALLS) {
+    if (!is_routine(site->node) || variant >= ENDINGS * MOST_CALLS) {
         return EDIT_DONE;
     }
     const Site *call = find_site(draft, is_call, site->node->name, variant / ENDINGS);

@@ -23,7 +23,7 @@ typedef struct {
     void *context;
     bool valid_only;           /* a candidate that name resolution rejects is not tested */
     bool canonical;            /* a longer program is better if it needs fewer telling constructs */
-    bool keep_main_box;        /* methods do not become functions or top-level statements */
+    bool keep_main_box;        /* code moves to `Main.main`, never to functions or the top level */
     bool literals_only;        /* only the literals in `root` are simplified */
     uint64_t evaluation_steps; /* for each run that finds an expression's value; 0 runs nothing */
 } Reduction;

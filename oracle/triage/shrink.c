@@ -1,12 +1,15 @@
 /* Reduction of a divergence. A candidate first has only to fail the same way in the culprit's lane,
  * which is cheap. If the result then gets another blame, it has drifted to another bug, and the
  * reduction is done again with every candidate blamed. */
+#include <math.h>
+
 #include "oracle/reduce/reduce_layout.h"
 #include "oracle/triage/specialist.h"
 
 enum {
     SPARE_STEPS = 2000, /* a candidate may run longer than the original, but not for ever */
     STEP_MULTIPLE = 2,
+    TIME_MULTIPLE = 10,
     /* Effort is counted, in the reference's steps, so that the result is the same everywhere. */
     EFFORT_PER_BYTE = 20,
     EFFORT_PER_PROCESS = 200 * 1000,
@@ -21,6 +24,7 @@ typedef struct {
     Arena arena; /* of one candidate */
     uint64_t effort;
     bool any_error_will_do; /* the culprit has the right one, on the wrong line */
+    bool needs_main_box;
     bool blames_each;
     QuirkPlaces layout;
     TextList traits;  /* for a specialist: of the last that diverged */
@@ -98,13 +102,24 @@ static bool specialist_accepts(Shrinker *shrinker, Divergence *candidate) {
     return true;
 }
 
+/* Asking the reference alone first saves starting a process, which may never end. */
+static bool is_worth_a_process(const Shrinker *shrinker, const Divergence *candidate) {
+    Trial alone = candidate->trial;
+    alone.lanes = 0;
+    Judgement judgement =
+        checker_check(candidate->checker, candidate->arena, &candidate->subject, &alone);
+    return ends_alike(shrinker, &shrinker->original->judgement.reference, &judgement.reference);
+}
+
 static bool diverges(Shrinker *shrinker, const Candidate *candidate) {
     arena_reset(&shrinker->arena);
     Checker *checker = shrinker->original->checker;
     Divergence trying = {checker, &shrinker->arena, subject_for(shrinker, candidate),
                          shrinker->trial};
     const Specialist *specialist = specialist_for(shrinker->original);
-    if (specialist && !specialist->admits(&trying, shrinker->traits)) {
+    if ((shrinker->original->stage.kind == STAGE_EXTERNAL &&
+         !is_worth_a_process(shrinker, &trying)) ||
+        (specialist && !specialist->admits(&trying, shrinker->traits))) {
         return false;
     }
     trying.judgement = checker_check(checker, trying.arena, &trying.subject, &trying.trial);
@@ -156,7 +171,7 @@ static Candidate reduce_somehow(Shrinker *shrinker, Compilation *result, Text *l
                            .context = shrinker,
                            .valid_only = true,
                            .canonical = true,
-                           .keep_main_box = original->stage.kind == STAGE_EXTERNAL,
+                           .keep_main_box = shrinker->needs_main_box,
                            .evaluation_steps =
                                original->checker->isolated ? 0 : shrinker->trial.budget.steps};
     Node *tree = tree_of(original, result);
@@ -180,17 +195,47 @@ static Candidate reduce_somehow(Shrinker *shrinker, Compilation *result, Text *l
     return print_with_quirks(result, tree, shrinker->layout);
 }
 
+/* Needs nothing that a compiler is likely to get wrong, but is not inside `Main.main`. */
+static const char CONTROL_PROGRAM[] =
+    "function f(a) {\n    return a\n}\n\nlocal b = f(1)\nprint(b)\n";
+
+static Verdict verdict_of_culprit(const Divergence *divergence, const Subject *subject) {
+    Trial trial = divergence->trial;
+    trial.lanes = LANE_BIT(divergence->culprit);
+    Judgement judgement = checker_check(divergence->checker, divergence->arena, subject, &trial);
+    return judgement_outcome(&judgement, divergence->culprit)->verdict;
+}
+
+/* Another compiler may run only `Main.main`, and a reduction would then drift to that failure. */
+static bool culprit_needs_main_box(const Divergence *divergence) {
+    Subject control = {.input.source = text_of(CONTROL_PROGRAM)};
+    return divergence->stage.kind == STAGE_EXTERNAL &&
+           (specialist_for(divergence) ||
+            verdict_of_culprit(divergence, &control) != VERDICT_AGREE);
+}
+
+/* Many candidates are endless, and waiting out the whole timeout for each would take hours. */
+static double timeout_for_candidates(const Divergence *divergence) {
+    bool timed_out =
+        judgement_outcome(&divergence->judgement, divergence->culprit)->ending == ENDING_TIMEOUT;
+    double brief = 1 + (double)divergence->judgement.steps / 1e6;
+    if (divergence->stage.kind == STAGE_EXTERNAL && !specialist_for(divergence)) {
+        Subject control = {.input.source = text_of(CONTROL_PROGRAM)};
+        double start = monotonic_seconds();
+        verdict_of_culprit(divergence, timed_out ? &control : &divergence->subject);
+        brief += TIME_MULTIPLE * (monotonic_seconds() - start);
+    } else if (!timed_out) {
+        return divergence->trial.timeout;
+    }
+    return fmin(brief, divergence->trial.timeout);
+}
+
 static Trial trial_for_candidates(const Divergence *divergence) {
     Trial trial = divergence->trial;
     trial.lanes = LANE_BIT(divergence->culprit);
+    trial.timeout = timeout_for_candidates(divergence);
     if (divergence->judgement.steps < trial.budget.steps / STEP_MULTIPLE) {
         trial.budget.steps = divergence->judgement.steps * STEP_MULTIPLE + SPARE_STEPS;
-    }
-    /* Waiting out the whole timeout of another compiler for each candidate would take hours. */
-    double brief = 1 + (double)divergence->judgement.steps / 1e6;
-    if (judgement_outcome(&divergence->judgement, divergence->culprit)->ending == ENDING_TIMEOUT &&
-        brief < trial.timeout) {
-        trial.timeout = brief;
     }
     return trial;
 }
@@ -204,6 +249,7 @@ void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOption
     }
     Shrinker shrinker = {divergence, options, trial_for_candidates(divergence),
                          .traits = divergence->traits, .doubts_part = divergence->part_is_doubtful};
+    shrinker.needs_main_box = culprit_needs_main_box(divergence);
     shrinker.any_error_will_do = only_line_differs(&divergence->judgement, divergence->culprit);
     for (int round = 0; round < 2; round++) {
         shrinker.blames_each = round > 0;

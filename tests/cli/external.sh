@@ -25,6 +25,15 @@ verdict_of 2 agree --external 'refuses=sh -c "exit 125"'
 stderr_has 'refuses refused 1 of 1 program'
 verdict_of 1 refused --external 'refuses=sh -c "exit 125"' --strict
 
+# A reproducer leaves its boxes, and stays in Main.main only for a compiler that needs that.
+printf 'box B { x: Any = 6 * 7 }\nstatic box Main { main() { print(new B().x) } }\n' >boxed.hako
+expect 0 hakodiff reduce boxed.hako --external 'adds=./adds' --json
+stdout_json '.[0].reproducer | test("^print\\(. \\* .\\)\n$")'
+printf '#!/bin/sh\n! grep -q Main "$1" || exec %q "$1"\n' "$PWD/adds" >only-main
+chmod +x only-main
+expect 0 hakodiff reduce boxed.hako --external 'adds=./only-main' --json
+stdout_json '.[0].reproducer | contains("Main") and contains(" * ") and (contains("box B") | not)'
+
 # Our own failure to start it is no refusal.
 TMPDIR=$SCRATCH/missing expect 3 hakodiff check product.hako --no-db --external 'right=./right'
 stderr_has 'cannot make a folder in'

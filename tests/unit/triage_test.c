@@ -139,9 +139,9 @@ static void steering_thins_out_only_look_alikes_and_never_all(void **state) {
     Text other_stage = signature(*state, STAGE_UASM, "print(1 % 2)", false);
     uint32_t reduced = 0;
     for (uint32_t index = 0; index < PROGRAMS; index++) {
-        reduced += !steering_skips(&steering, alike);
-        assert_false(steering_skips(&steering, other_constructs));
-        assert_false(steering_skips(&steering, other_stage));
+        reduced += !steering_skips(&steering, alike, STAGE_VM);
+        assert_false(steering_skips(&steering, other_constructs, STAGE_VM));
+        assert_false(steering_skips(&steering, other_stage, STAGE_UASM));
     }
     assert_in_range(reduced, PROGRAMS / 100, PROGRAMS / 10);
     arena_destroy(&steering.arena);
