@@ -88,6 +88,12 @@ static void complain_of_option(const Invocation *invocation, OptionList options,
     }
 }
 
+static bool takes_path(const OptionSpec *spec) {
+    Text value = text_of(spec->value ? spec->value : "");
+    return text_is(value, "FILE") || text_is(value, "DIR") || text_is(value, "PATH") ||
+           text_is(value, "BINARY");
+}
+
 static bool check_operand_count(const Invocation *invocation) {
     const Command *command = invocation->command;
     uint32_t count = invocation->operands.count;
@@ -124,6 +130,9 @@ bool parse_arguments(Invocation *invocation, int count, char **arguments) {
         const OptionSpec *spec = spec_for_code(options, code);
         if (code == OPERAND_CODE) {
             VECTOR_PUSH(arena, &invocation->operands, text_of(optarg));
+        } else if (spec && takes_path(spec) && !*optarg) {
+            complain(EXIT_BAD_INPUT, "--%s needs a path, and this one is empty", spec->name);
+            return false;
         } else if (spec) {
             VECTOR_PUSH(arena, &invocation->options, (GivenOption){spec, optarg});
         } else {

@@ -100,19 +100,9 @@ void describe_finding(const Finding *finding, const char *label, bool is_news, B
     }
 }
 
-void show_finding(void *context, const SeenFinding *seen) {
-    Checking *checking = context;
-    arena_reset(&checking->scratch);
-    Buffer out = {.arena = &checking->scratch};
-    if (checking->json) {
-        json_t *finding = finding_to_json(&seen->finding);
-        json_object_set_new(finding, "status", json_string(finding_status_name(seen->status)));
-        buffer_append_json(&out, finding, JSON_COMPACT);
-    } else {
-        describe_finding(&seen->finding, finding_status_name(seen->status),
-                         seen->status != STATUS_KNOWN, &out);
-    }
-    console_write(&checking->console, stdout, buffer_text(&out));
+void describe_seen_finding(const SeenFinding *seen, Buffer *out) {
+    describe_finding(&seen->finding, finding_status_name(seen->status),
+                     seen->status != STATUS_KNOWN, out);
 }
 
 void append_verdict_counts(Buffer *out, const Tally *tally) {
@@ -138,10 +128,14 @@ static bool show_progress(void *context, const Batch *batch) {
                       (unsigned)(seconds / 60 % 60), (unsigned)(seconds % 60),
                       as_grouped(arena, (uint64_t)((double)batch->tally.programs / batch->seconds)),
                       as_count(arena, count_findings(batch), "finding"));
+        const Campaign *campaign = batch->work->campaign;
+        if (campaign && campaign->seconds > 0 && batch->seconds > campaign->seconds + 1) {
+            buffer_append_string(&line, "time is up, finishing a reduction  ");
+        }
         append_verdict_counts(&line, &batch->tally);
         console_status(&checking->console, batch->seconds, buffer_text(&line));
     }
-    return !ferror(stdout);
+    return !stdout_is_lost();
 }
 
 int checking_prepare(Checking *checking, const Invocation *invocation) {

@@ -1,7 +1,9 @@
 #include "cli/command.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "compiler/support/escape.h"
 #include "compiler/support/file.h"
@@ -131,6 +133,15 @@ int stdout_flush(void) {
     return stdout_error;
 }
 
+bool stdout_is_lost(void) {
+    /* A terminal that has gone adds POLLHUP, and must not end a disowned campaign. */
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    if (!stdout_error && poll(&output, 1, 0) == 1 && output.revents == POLLERR) {
+        stdout_error = EPIPE;
+    }
+    return stdout_error != 0;
+}
+
 void stream_write(FILE *stream, Text text) {
     if (text.length) {
         fwrite(text.bytes, 1, text.length, stream);
@@ -146,7 +157,8 @@ int status_of_write_error(void) {
 
 int write_result(const Invocation *invocation, const char *path, Text content) {
     Text error;
-    if (path) {
+    /* Opening /dev/stdout afresh would empty a log that stdout is redirected to. */
+    if (path && strcmp(path, "-") != 0 && strcmp(path, "/dev/stdout") != 0) {
         return file_write(invocation->arena, path, content, &error)
                    ? EXIT_CLEAN
                    : complain(status_of_write_error(), "%s", error.bytes);

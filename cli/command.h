@@ -80,6 +80,8 @@ PRINTF_LIKE(2, 3) int complain(int status, const char *format, ...);
 int status_of_write_error(void);
 /* Flushes stdout. Returns the errno of its first failure, or 0. */
 int stdout_flush(void);
+/* Whether a write to stdout has failed, or the next one would, as its pipe has no reader. */
+bool stdout_is_lost(void);
 void stream_write(FILE *stream, Text text);
-/* Writes to `path` in one step, or to stdout if it is NULL. Returns an exit status. */
+/* Writes to `path` in one step, or to stdout if it is NULL or "-". Returns an exit status. */
 int write_result(const Invocation *invocation, const char *path, Text content);

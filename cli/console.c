@@ -57,7 +57,7 @@ void console_clear(Console *console) {
 }
 
 void console_write(Console *console, FILE *stream, Text text) {
-    if (text.length == 0 || ferror(stdout)) {
+    if (text.length == 0 || stdout_is_lost()) {
         return;
     }
     console_clear(console);

@@ -1,33 +1,44 @@
 #include "cli/checking.h"
 #include "cli/settings.h"
-
-static void show_summary(Checking *checking) {
-    const Batch *batch = &checking->batch;
-    for (uint32_t index = 0; index < batch->findings.count && !checking->json; index++) {
-        show_finding(checking, &batch->findings.items[index]);
-    }
-    Buffer summary = {.arena = checking->invocation->arena};
-    append_verdict_counts(&summary, &batch->tally);
-    buffer_format(&summary, " (%.2f s)\n", batch->seconds);
-    console_write(&checking->console, checking->json ? stderr : stdout, buffer_text(&summary));
-}
+#include "oracle/workers/interrupt.h"
+#include "reports/text/markup.h"
 
 /* A known finding that only a replay shows is no news about the given programs. */
-static bool has_diverged(const Batch *batch) {
+static bool is_old_news(const SeenFinding *seen) {
+    return seen->hits == 0 && seen->status == STATUS_KNOWN;
+}
+
+static uint32_t count_old_news(const Batch *batch) {
+    uint32_t count = 0;
     for (uint32_t index = 0; index < batch->findings.count; index++) {
         const SeenFinding *seen = &batch->findings.items[index];
-        if (!seen->finding.is_dialect && (seen->hits || seen->status != STATUS_KNOWN)) {
-            return true;
-        }
+        count += !seen->finding.is_dialect && is_old_news(seen);
     }
-    return false;
+    return count;
+}
+
+/* Under --json it goes to stderr: a regression fails the run even if each given program agrees. */
+static void show_summary(Checking *checking) {
+    const Batch *batch = &checking->batch;
+    Buffer summary = {.arena = checking->invocation->arena};
+    for (uint32_t index = 0; index < batch->findings.count; index++) {
+        describe_seen_finding(&batch->findings.items[index], &summary);
+    }
+    if (count_old_news(batch)) {
+        buffer_format(&summary, "still failing on replay: %s, which only gate and fuzz fail on\n",
+                      as_count(summary.arena, count_old_news(batch), "known finding"));
+    }
+    append_verdict_counts(&summary, &batch->tally);
+    buffer_format(&summary, " (%.2f s)%s\n", batch->seconds,
+                  interrupt_signal() ? "; interrupted" : "");
+    console_write(&checking->console, checking->json ? stderr : stdout, buffer_text(&summary));
 }
 
 static int conclude(Checking *checking) {
     const Tally *tally = &checking->batch.tally;
     show_summary(checking);
     bool externals_ran = show_refusals(checking);
-    if (has_diverged(&checking->batch)) {
+    if (count_findings(&checking->batch) > count_old_news(&checking->batch)) {
         return EXIT_DIVERGENCE;
     }
     if (tally->verdicts[VERDICT_INVALID] || !externals_ran) {

@@ -78,13 +78,9 @@ static bool read_options(const Invocation *invocation, const Manifest *manifest,
         !text_starts_with(options->url, TEXT("http://")) &&
         !(mirror && text_starts_with(options->url, TEXT("file://")))) {
         complain(EXIT_BAD_INPUT, "%s",
-                 mirror
-                     ? "--mirror takes an https://, http:// or file:// URL"
-                     : "the manifest has no line '# url: https://...'; add one, or give --mirror");
-        return false;
-    }
-    if (!options->folder[0] || (options->cache && !options->cache[0])) {
-        complain(EXIT_BAD_INPUT, "--into and --cache each take a folder");
+                 mirror ? "--mirror takes an https://, http:// or file:// URL"
+                        : "the manifest needs a line '# url: https://...' or http://; for file://, "
+                          "give --mirror");
         return false;
     }
     uint64_t jobs = DEFAULT_JOBS;

@@ -16,8 +16,8 @@ static bool would_overwrite(Arena *arena, const char *path, Text content) {
 static int export_test(DatabaseJob *job, const Finding *finding, const char *folder) {
     const Invocation *invocation = job->invocation;
     const char *name = option_value(invocation, "name", finding->id.bytes);
-    if (!*folder || !*name || strchr(name, '/')) {
-        return complain(EXIT_BAD_INPUT, "--corpus takes a folder, and --name a name with no '/'");
+    if (!*name || strchr(name, '/')) {
+        return complain(EXIT_BAD_INPUT, "--name takes a name with no '/'");
     }
     Text stem = text_format(job->arena, "%s/%s", folder, name);
     TestFileList files = finding_as_test(job->arena, finding, stem);

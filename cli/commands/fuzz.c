@@ -48,6 +48,20 @@ static int resume(Checking *checking, Campaign *campaign) {
     return EXIT_CLEAN;
 }
 
+static void show_finding(void *context, const SeenFinding *seen) {
+    Checking *checking = context;
+    arena_reset(&checking->scratch);
+    Buffer out = {.arena = &checking->scratch};
+    if (checking->json) {
+        json_t *finding = finding_to_json(&seen->finding);
+        json_object_set_new(finding, "status", json_string(finding_status_name(seen->status)));
+        buffer_append_json(&out, finding, JSON_COMPACT);
+    } else {
+        describe_seen_finding(seen, &out);
+    }
+    console_write(&checking->console, stdout, buffer_text(&out));
+}
+
 static double percent(uint64_t part, uint64_t whole) {
     return whole ? 100.0 * (double)part / (double)whole : 0;
 }
@@ -113,6 +127,11 @@ static void summarise(const Checking *checking, Buffer *out) {
 
 static void announce(const Checking *checking, const Campaign *campaign,
                      const EngineCampaign *guided) {
+    const Invocation *invocation = checking->invocation;
+    if (campaign->shard_count > 1 && !option_given(invocation, "seed") &&
+        !option_given(invocation, "resume")) {
+        complain(EXIT_CLEAN, "give every shard the same --seed, or each is a campaign of its own");
+    }
     const char *ending =
         campaign->seconds > 0 || campaign->end != UNLIMITED ? "" : "; Ctrl-C ends the campaign";
     if (!guided->engine) {

@@ -104,7 +104,7 @@ static int run_gate(Checking *checking, Gate *gate) {
     checking->work.steers = false;
     work_add_replays(invocation->arena, &checking->work, gate->baseline);
     int status = checking_run(checking);
-    if (status || interrupt_signal() || ferror(stdout)) {
+    if (status || interrupt_signal() || stdout_is_lost()) {
         return EXIT_HARNESS_FAILED;
     }
     status = updates ? update_baseline(checking, gate) : EXIT_CLEAN;

@@ -69,7 +69,8 @@ static int reduce_with_test(Reducing *reducing, const char *command) {
     if (!command_line_parse(arena, text_of(command), &reduction.words, &error) ||
         !reduce_by_command(arena, &reduction, &reduced, &error)) {
         console_clear(&reducing->console);
-        return complain(EXIT_BAD_INPUT, "--test: %s", error.bytes);
+        return interrupt_signal() ? finish(reducing, reducing->input.source, NULL)
+                                  : complain(EXIT_BAD_INPUT, "--test: %s", error.bytes);
     }
     return finish(reducing, reduced, NULL);
 }

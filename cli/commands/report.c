@@ -15,7 +15,7 @@ static int write_site(DatabaseJob *job) {
 }
 
 static int run_report(const Invocation *invocation) {
-    if (!option_text(invocation, "out").length) {
+    if (!option_given(invocation, "out")) {
         return complain(EXIT_BAD_INPUT, "report needs --out DIR");
     }
     return with_database(invocation, STORE_READ, write_site);

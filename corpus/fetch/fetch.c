@@ -6,13 +6,16 @@
 #include "compiler/support/file.h"
 #include "corpus/fetch/download.h"
 
+/* One file may redirect to a dead host; this many in a row mean that the server is down. */
+enum { MOST_UNANSWERED = 2 };
+
 typedef struct {
     const Manifest *manifest;
     const FetchOptions *options;
     Arena scratch; /* for one fixture */
     IdList wanted; /* from the server */
     uint32_t started;
-    bool is_unreachable;
+    uint32_t unanswered; /* in a row */
 } Fetch;
 
 static const char *path_in(Fetch *fetch, const char *folder, Text name) {
@@ -76,7 +79,7 @@ static bool settle_locally(Fetch *fetch, const Fixture *fixture) {
 
 static bool next_download(void *context, Text *path, uint32_t *tag) {
     Fetch *fetch = context;
-    if (fetch->is_unreachable || fetch->started == fetch->wanted.count) {
+    if (fetch->unanswered >= MOST_UNANSWERED || fetch->started == fetch->wanted.count) {
         return false;
     }
     *tag = fetch->wanted.items[fetch->started++];
@@ -87,8 +90,8 @@ static bool next_download(void *context, Text *path, uint32_t *tag) {
 static void finish_download(void *context, uint32_t tag, DownloadEnding ending, Text result) {
     Fetch *fetch = context;
     const Fixture *fixture = &fetch->manifest->fixtures.items[tag];
+    fetch->unanswered = ending == DOWNLOAD_UNREACHABLE ? fetch->unanswered + 1 : 0;
     if (ending != DOWNLOAD_DONE) {
-        fetch->is_unreachable |= ending == DOWNLOAD_UNREACHABLE;
         settle(fetch, fixture, ending == DOWNLOAD_REJECTED ? FIXTURE_WRONG : FIXTURE_FAILED,
                result);
         return;
@@ -119,7 +122,7 @@ bool fetch_fixtures(Arena *arena, const Manifest *manifest, const FetchOptions *
                            &fetch,       next_download, finish_download};
     bool ran = fetch.wanted.count == 0 || downloads_run(arena, &downloads, error);
     if (ran && fetch.started < fetch.wanted.count) {
-        *error = text_format(arena, "the server does not answer, so %u more were not tried",
+        *error = text_format(arena, "the server does not answer, so %u more went untried",
                              fetch.wanted.count - fetch.started);
         ran = false;
     }

@@ -43,6 +43,7 @@ bool child_fork(Child *child, Breadcrumb *breadcrumb) {
     }
     /* The terminal signals the whole group; only the parent decides what follows. */
     signal(SIGINT, SIG_IGN);
+    signal(SIGQUIT, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
     signal(SIGTERM, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGTERM);

@@ -101,7 +101,9 @@ bool baseline_read(Arena *arena, const char *path, FindingList *findings, Text *
         return true; /* an empty file is the natural way to start one */
     }
     json_error_t syntax;
-    json_t *root = json_loadb(content.bytes, content.length, JSON_ALLOW_NUL, &syntax);
+    /* A badly resolved merge conflict repeats keys, and Jansson would keep only the last. */
+    json_t *root =
+        json_loadb(content.bytes, content.length, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &syntax);
     const char *cause = root ? read_entries(arena, root, findings)
                              : text_format(arena, "line %d: %s", syntax.line, syntax.text).bytes;
     json_decref(root);

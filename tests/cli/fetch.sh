@@ -33,6 +33,9 @@ fetch 3 truncate --retries 1
 got_nothing
 fetch 3 busy --retries 0
 stderr_has 503
+sort -k 2 set.sha256 -o set.sha256
+fetch 3 drop --retries 0 -j 1
+stdout_has '2 downloaded, 0 from the cache, 0 already there, 1 failed'
 fetch 2 altered
 stderr_has 'not the pinned'
 got_nothing
@@ -92,4 +95,4 @@ stdout_has 'fixtures/upstream: 0 downloaded, 0 from the cache, 0 already there, 
 kill "$server"
 wait "$server" || true
 fetch 3 plain --retries 0 -j 1
-stderr_has '2 more were not tried'
+stderr_has '1 more went untried'

@@ -41,6 +41,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
             if mode == "stall":
                 pathlib.Path("stalled").touch()
                 self.rfile.read()
+        elif mode == "drop" and quoted == "a.hako":
+            self.close_connection = True
         elif mode == "redirect":
             self.reply(302, headers={"Location": f"/plain/{quoted}"})
         elif mode == "circle":

@@ -19,6 +19,9 @@ done
 expect 0 hakodiff fuzz --seed 6 --count 300 --corpus "$ROOT/corpus" --no-db
 stdout_has 'ended normally'
 
+expect 0 hakodiff fuzz --shard 0/2 --count 0 --no-db
+stderr_has 'the same --seed'
+
 expect 0 hakodiff fuzz --seed 5 --count 25
 expect 0 hakodiff fuzz --count 40 --resume --json
 stdout_json 'last | .seed == "5" and .programs == 15'

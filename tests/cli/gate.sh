@@ -29,6 +29,9 @@ gate 1 --bisect
 
 # The stored reproducer fails the gate even when no given program shows the bug.
 gate 1 corpus/one.hako
+# It does not fail `check`, which says so.
+expect 0 hakodiff check corpus/one.hako --external 'theirs=./compiler' --branch main
+stdout_has 'still failing on replay: 1 known finding'
 # A run without the lane says nothing of it.
 expect 0 hakodiff gate --count 0 --branch main
 status_is known
@@ -45,6 +48,9 @@ status_is fixed
 break_compiler
 gate 1 corpus/one.hako
 status_is regressed
+expect 1 hakodiff check corpus/one.hako --external 'theirs=./compiler' --branch main --json
+stdout_json 'map(.verdict) == ["agree"]'
+stderr_has 'regressed finding'
 
 # The baseline tolerates a finding, shows it, and needs no database.
 gate 0 --update-baseline
@@ -63,6 +69,9 @@ gate 0 --update-baseline
 break_compiler
 gate 1 --no-db
 
+sed '/"id"/p' first.json >conflicted.json
+gate 2 --baseline conflicted.json
+stderr_has 'duplicate object key'
 expect 2 hakodiff gate --baseline missing.json --no-db
 expect 128 hakodiff gate --baseline missing.json --no-db --bisect
 expect 128 hakodiff gate --cuont 0 --bisect

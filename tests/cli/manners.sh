@@ -16,6 +16,33 @@ for command in 'check programs --json' 'gate programs --json'; do
   [[ ! -s $SCRATCH/stderr ]] || fail "$command was not quiet"
 done
 
+# A campaign with nothing to print notices too.
+both_into_head() { timeout 60 "$@" 2>&1 | head -n 1; }
+expect 141 both_into_head "$HAKODIFF" fuzz -j 1 --no-db
+
+# A report on stdout joins what is there.
+for name in - /dev/stdout; do
+  expect 0 hakodiff gate programs/1.hako --count 0 --markdown "$name"
+  stdout_has '1 program: 1 agree'
+  stdout_has '## hakodiff gate: passed'
+done
+# As from a variable that is not set.
+for option in db junit baseline; do
+  expect 2 hakodiff gate programs --$option ''
+  stderr_has "--$option needs a path"
+done
+
+# Ctrl-\ kills the supervisor alone, and its workers clean up.
+mkdir temporary
+printf '#!/bin/sh\ntouch "%s/started"\nexec sleep 100\n' "$PWD" >slow
+chmod +x slow
+(ulimit -c 0 && TMPDIR=$PWD/temporary exec setsid env --default-signal=QUIT \
+  "$HAKODIFF" check programs/1.hako --no-db --external slow=./slow) &
+eventually test -e started
+kill -QUIT -- -$!
+expect 131 wait $!
+eventually rmdir temporary 2>/dev/null
+
 into_full_disk() { "$@" >/dev/full; }
 for command in 'check programs --json' 'verify programs' 'history --runs' 'gen --count 9' \
   'gate programs/1.hako --count 0' 'run programs/1.hako' 'emit programs/1.hako --stage mir'; do
