@@ -53,9 +53,45 @@ judged 1 '.[0].instructions[0].value.value = "one"' "[M10]: in main, block 7"
 judged 2 '.[1].instructions[2].lhs = "ten"' '$.functions[0].blocks[1].instructions[2].lhs: expected an id'
 judged 2 '.[1].instructions[2].operation = "<>"' '$.functions[0].blocks[1].instructions[2]: "<>"'
 judged 2 '.[2].instructions[0].op = "throw"' 'unknown operation "throw"'
+cached() {
+  jq ".cfg.functions = [{name: \"main\", blocks: [{id: 20, successors: $2}]}]" swap.mir.json >cached.mir.json
+  expect "$1" hakodiff verify cached.mir.json
+}
+cached 0 '[40, 30]'
+cached 1 '[30]'
+stderr_has '[M5]: in main, block 20: its successors in "cfg" lack block 40'
+cached 1 '[30, 40, 7]'
+stderr_has 'are more than its terminator has'
 echo '{"functions": [' >cut.mir.json
 expect 2 hakodiff run cut.mir.json
 stderr_has "invalid JSON"
+
+# What upstream's VM provides, in each of its spellings.
+cat >host.mir.json <<'END'
+{"functions": [{"name": "main", "params": [], "blocks": [{"id": 0, "instructions": [
+ {"op": "const", "dst": 1, "value": {"type": "string", "value": "key"}},
+ {"op": "const", "dst": 2, "value": {"type": "i64", "value": 4}},
+ {"op": "newbox", "dst": 3, "type": "ConsoleBox", "args": []},
+ {"op": "externcall", "dst": 4, "func": "env.get", "args": [1]},
+ {"op": "copy", "dst": 5, "src": 3},
+ {"op": "mir_call", "dst": null, "mir_call": {"args": [5, 4],
+  "callee": {"type": "Method", "box_name": "ConsoleBox", "name": "log", "receiver": 3}}},
+ {"op": "mir_call", "dst": null, "mir_call": {"args": [1, 2], "callee": {"type": "Extern", "name": "env.set/2"}}},
+ {"op": "call", "dst": 6, "callee": {"type": "Global", "name": "env.get/1"}, "args": [1]},
+ {"op": "binop", "dst": 7, "operation": "+", "lhs": 6, "rhs": 2},
+ {"op": "boxcall", "dst": null, "box": 3, "method": "setField", "args": [1, 7]},
+ {"op": "field_get", "dst": 8, "box": 3, "field": "key"},
+ {"op": "boxcall", "dst": null, "box": 3, "method": "warn", "args": [8]},
+ {"op": "boxcall", "dst": 9, "box": 3, "method": "getField", "args": [1]},
+ {"op": "externcall", "dst": null, "func": "nyash.console.log", "args": [9]},
+ {"op": "newbox", "dst": 10, "type": "FileBox", "args": []},
+ {"op": "ret", "value": 10}]}]}]}
+END
+expect 0 hakodiff verify host.mir.json
+expect 0 hakodiff check host.mir.json --no-db
+expect 1 hakodiff run host.mir.json
+stdout_is $'[Console LOG] null\n[Console WARN] 44\n44'
+stderr_has "no-method: there is no box FileBox"
 
 cat >boxes.hako <<'END'
 static box Counter {

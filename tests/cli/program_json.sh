@@ -57,6 +57,12 @@ expect 1 run rewritten.program.json
 stdout_is "[[10, 11, 12], null, 3, 11]"
 stderr_has "error: type"
 
+jq -n 'def int: {type: "Int", value: .}; def map_of(args): {type: "Call", name: "map.of", args: [args]};
+  {version: 0, kind: "Program", body: [{type: "Print", expr: {type: "Method", method: "values", recv:
+    map_of({type: "Str", value: "a"}, (1 | int), (7 | int), map_of((2, 3, 2, 4) | int))}}]}' >keys.program.json
+expect 0 hakodiff run keys.program.json
+stdout_is "[MapBox(size=1), 1]"
+
 echo 'box Own { is(name) { return true } } print([1][0])' >own_is.hako
 expect 2 hakodiff emit own_is.hako --stage program-json
 stderr_has "beside a method named \`is\`"

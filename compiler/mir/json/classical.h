@@ -102,3 +102,6 @@ uint32_t classical_find_method(const ClassicalFile *file, Text box, Text method,
 bool classical_import(const ClassicalFile *file, MirModule *module, uint32_t function);
 /* The box of that name, or NO_ID. */
 MirBoxId classical_find_box(const MirModule *module, Text name);
+MirBoxId classical_add_box(MirModule *module, Text name, bool is_static);
+/* Of two methods with one name, the first stays. */
+void classical_add_method(MirModule *module, MirBoxId box, Text name, MirFunctionId function);

@@ -1,8 +1,7 @@
 /* Rewrites a judged function to Core-13. Blocks are taken in reverse postorder, so every operand
  * and edge-arg is built before its use, and a Copy is only another name. The file's safepoints and
  * barriers are dropped, since the builder places its own. */
-#include "compiler/mir/builder.h"
-#include "compiler/mir/json/classical.h"
+#include "compiler/mir/json/host.h"
 #include "compiler/mir/types.h"
 #include "compiler/support/limits.h"
 
@@ -113,15 +112,6 @@ static MirValueId import_unary(Importer *importer) {
                                      : reject(importer, "is no unary operation");
 }
 
-MirBoxId classical_find_box(const MirModule *module, Text name) {
-    for (MirBoxId box = 0; box < module->boxes.count; box++) {
-        if (text_equals(module->boxes.items[box].name->text, name)) {
-            return box;
-        }
-    }
-    return NO_ID;
-}
-
 /* Our own files give a user box by its index, as its name may also be a built-in's. */
 static MirBoxId named_box(const Importer *importer) {
     const MirModule *module = importer->builder.module;
@@ -153,7 +143,9 @@ static MirValueId import_new_box(Importer *importer) {
     }
     KindSet kinds = kinds_named(importer->instruction->text);
     if (kinds == 0) {
-        return reject(importer, "is no box of this file, and no built-in one");
+        Text message = text_format(importer->file->arena, "there is no box %.*s",
+                                   TEXT_ARGUMENTS(importer->instruction->text));
+        return mir_build_raise(builder, ERROR_NO_METHOD, symbol_of(importer, message));
     }
     ValueKind kind = (ValueKind)__builtin_ctz(kinds);
     if (importer->operands.count > (kinds & KINDS_SCALAR ? 1U : 0U)) {
@@ -215,11 +207,54 @@ static MirValueId import_birth(Importer *importer) {
     return receiver.box != NO_ID && count > 1 ? build_arity_error(importer) : build_null(importer);
 }
 
-static MirValueId import_box_call(Importer *importer) {
-    Text name = importer->instruction->text;
-    if (!importer->file->extension && text_is(name, "birth")) {
+/* The field in a legacy `getField(name)` or `setField(name, value)`. NULL for any other call, and
+ * if a box of the file has such a method itself. */
+static const Symbol *legacy_field(const Importer *importer) {
+    const MirModule *module = importer->builder.module;
+    Text method = importer->instruction->text;
+    uint32_t count = importer->operands.count;
+    if (!(count == 2 && text_is(method, "getField")) &&
+        !(count == 3 && text_is(method, "setField"))) {
+        return NULL;
+    }
+    for (MirBoxId box = 0; box < module->boxes.count; box++) {
+        if (mir_find_method(module, box, symbol_of(importer, method)) != NO_ID) {
+            return NULL;
+        }
+    }
+    const MirInstruction *name =
+        mir_instruction(importer->builder.function, importer->operands.items[1]);
+    return name->opcode == MIR_CONST && name->constant.kind == KIND_STRING ? name->constant.string
+                                                                           : NULL;
+}
+
+static void drop_first_argument(IdList *operands) {
+    operands->count--;
+    memmove(operands->items + 1, operands->items + 2, (operands->count - 1) * sizeof(MirValueId));
+}
+
+static MirValueId import_upstream_method(Importer *importer) {
+    IdList *operands = &importer->operands;
+    if (text_is(importer->instruction->text, "birth")) {
         return import_birth(importer);
     }
+    const Symbol *field = legacy_field(importer);
+    if (field) {
+        drop_first_argument(operands);
+        return mir_build_box_call(&importer->builder,
+                                  operands->count == 1 ? SELECTOR_GET_FIELD : SELECTOR_SET_FIELD,
+                                  field, operands->items, operands->count);
+    }
+    /* Version 1 gives a ConsoleBox's method its receiver twice. */
+    if (text_is(importer->instruction->box_name, CONSOLE_BOX) && operands->count == 3 &&
+        operands->items[0] == operands->items[1]) {
+        drop_first_argument(operands);
+    }
+    return build_box_call(importer, SELECTOR_METHOD);
+}
+
+static MirValueId import_box_call(Importer *importer) {
+    Text name = importer->instruction->text;
     for (MirSelector selector = SELECTOR_GET_INDEX; selector <= SELECTOR_AWAIT; selector++) {
         if (!text_is(name, mir_selectors[selector].name)) {
             continue;
@@ -229,7 +264,8 @@ static MirValueId import_box_call(Importer *importer) {
         }
         return build_box_call(importer, selector);
     }
-    return build_box_call(importer, SELECTOR_METHOD);
+    return importer->file->extension ? build_box_call(importer, SELECTOR_METHOD)
+                                     : import_upstream_method(importer);
 }
 
 static MirValueId import_raise(Importer *importer) {
@@ -243,7 +279,16 @@ static MirValueId import_raise(Importer *importer) {
 }
 
 static MirValueId import_extern_call(Importer *importer) {
-    Text name = importer->instruction->text;
+    Text spelling = importer->instruction->text;
+    Text name = spelling;
+    text_next_piece(&spelling, '/', &name); /* upstream may append the count of arguments */
+    bool sets = text_is(name, "env.set");
+    if ((sets || text_is(name, "env.get")) && has_env_table(importer->builder.module)) {
+        return importer->operands.count == (sets ? 2 : 1)
+                   ? build_env_access(&importer->builder, importer->operands.items,
+                                      importer->operands.count)
+                   : build_arity_error(importer);
+    }
     bool prints = text_is(name, "print") || text_is(name, "nyash.console.log");
     for (MirExtern which = 0; which < EXTERN_COUNT; which++) {
         if (which == EXTERN_NEW_BOX ||
@@ -261,7 +306,7 @@ static MirValueId import_extern_call(Importer *importer) {
     }
     report_error(importer->file->compilation, DIAGNOSTIC_INPUT, importer->file->span,
                  "%s calls the extern \"%s\", which hakodiff lacks",
-                 importer->function->name->text.bytes, name.bytes);
+                 importer->function->name->text.bytes, importer->instruction->text.bytes);
     return NO_ID;
 }
 

@@ -197,6 +197,12 @@ static uint32_t find_callee(const ClassicalFile *file, const ClassicalInstructio
                                                                        call->operands.count));
 }
 
+/* Version 0 writes a call of the environment as it does a call of a function. */
+static bool names_extern(Text name) {
+    return text_is(name, "print") || text_starts_with(name, TEXT("env.")) ||
+           text_starts_with(name, TEXT("nyash."));
+}
+
 static bool judge_call(const Judge *judge, ClassicalInstruction *call) {
     const Definition *name = definition_of(judge, call->named_by);
     if (name && name->instruction && name->instruction->op == CLASSICAL_CONST) {
@@ -204,7 +210,7 @@ static bool judge_call(const Judge *judge, ClassicalInstruction *call) {
             json_text(json_object_get(json_object_get(name->instruction->json, "value"), "value"));
     }
     call->callee = find_callee(judge->file, call);
-    if (call->callee == NO_ID && !call->box_name.length && text_is(call->text, "print")) {
+    if (call->callee == NO_ID && !call->box_name.length && names_extern(call->text)) {
         call->op = CLASSICAL_EXTERN_CALL;
         return true;
     }
@@ -263,9 +269,55 @@ static bool judge_function(ClassicalFile *file, ClassicalFunction *function) {
     return judge_blocks(&judge, judge_values);
 }
 
+static bool lists_block(const json_t *blocks, uint32_t number) {
+    for (size_t index = 0; index < json_array_size(blocks); index++) {
+        if (json_integer_value(json_array_get(blocks, index)) == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The writer's cache is a set: it has no order, and a shared target is in it once. */
+static bool judge_cached_successors(const Judge *judge, const json_t *cached) {
+    const IdList *targets =
+        &VECTOR_LAST(&judge->function->blocks.items[judge->block].instructions).blocks;
+    for (uint32_t index = 0; index < targets->count; index++) {
+        if (!lists_block(cached, targets->items[index])) {
+            return broken(judge, "M5", "its successors in \"cfg\" lack block %u",
+                          targets->items[index]);
+        }
+    }
+    return json_array_size(cached) <= targets->count ||
+           broken(judge, "M5", "its successors in \"cfg\" are more than its terminator has");
+}
+
+/* `cfg` is optional, so only what it says of this function's blocks is judged. */
+static bool judge_cached_graph(ClassicalFile *file, const json_t *graph) {
+    uint32_t function = classical_find_function(file, json_text(json_object_get(graph, "name")));
+    const json_t *blocks = json_object_get(graph, "blocks");
+    for (size_t index = 0; function != NO_ID && index < json_array_size(blocks); index++) {
+        const json_t *number = json_object_get(json_array_get(blocks, index), "id");
+        const json_t *cached = json_object_get(json_array_get(blocks, index), "successors");
+        Judge judge = {file, &file->functions.items[function]};
+        judge.block = id_map_get(&judge.function->block_index, json_integer_value(number));
+        if (json_is_integer(number) && json_is_array(cached) && judge.block != NO_ID &&
+            !judge_cached_successors(&judge, cached)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool classical_judge(ClassicalFile *file) {
     for (uint32_t index = 0; index < file->functions.count; index++) {
         if (!judge_function(file, &file->functions.items[index])) {
+            return false;
+        }
+    }
+    const json_t *graphs = json_object_get(json_object_get(file->root, "cfg"), "functions");
+    for (size_t index = 0; index < json_array_size(graphs); index++) {
+        if (!judge_cached_graph(file, json_array_get(graphs, index))) {
             return false;
         }
     }

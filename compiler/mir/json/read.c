@@ -1,10 +1,18 @@
 /* Reads a file, and makes what its functions need around them: the boxes and the start. */
-#include "compiler/mir/builder.h"
 #include "compiler/mir/json.h"
-#include "compiler/mir/json/classical.h"
+#include "compiler/mir/json/host.h"
 #include "compiler/support/memory.h"
 
-static MirBoxId add_box(MirModule *module, Text name, bool is_static) {
+MirBoxId classical_find_box(const MirModule *module, Text name) {
+    for (MirBoxId box = 0; box < module->boxes.count; box++) {
+        if (text_equals(module->boxes.items[box].name->text, name)) {
+            return box;
+        }
+    }
+    return NO_ID;
+}
+
+MirBoxId classical_add_box(MirModule *module, Text name, bool is_static) {
     VECTOR_PUSH(&module->compilation->arena, &module->boxes,
                 (MirBox){intern(module->compilation, name), is_static});
     return module->boxes.count - 1;
@@ -12,10 +20,10 @@ static MirBoxId add_box(MirModule *module, Text name, bool is_static) {
 
 static MirBoxId find_or_add_box(MirModule *module, Text name) {
     MirBoxId box = classical_find_box(module, name);
-    return box != NO_ID ? box : add_box(module, name, false);
+    return box != NO_ID ? box : classical_add_box(module, name, false);
 }
 
-static void add_method(MirModule *module, MirBoxId box, Text name, MirFunctionId function) {
+void classical_add_method(MirModule *module, MirBoxId box, Text name, MirFunctionId function) {
     const Symbol *symbol = intern(module->compilation, name);
     if (mir_find_method(module, box, symbol) == NO_ID) {
         VECTOR_PUSH(&module->compilation->arena, &module->boxes.items[box].methods,
@@ -28,8 +36,8 @@ static bool read_own_boxes(const ClassicalFile *file, MirModule *module) {
     for (size_t index = 0; index < json_array_size(boxes); index++) {
         const json_t *json = json_array_get(boxes, index);
         const json_t *methods = json_object_get(json, "methods");
-        MirBoxId box = add_box(module, json_text(json_object_get(json, "name")),
-                               json_is_true(json_object_get(json, "static")));
+        MirBoxId box = classical_add_box(module, json_text(json_object_get(json, "name")),
+                                         json_is_true(json_object_get(json, "static")));
         for (size_t at = 0; at < json_array_size(methods); at++) {
             const json_t *method = json_array_get(methods, at);
             uint32_t function = classical_find_function(file, json_text(json_array_get(method, 1)));
@@ -41,7 +49,7 @@ static bool read_own_boxes(const ClassicalFile *file, MirModule *module) {
                         .bytes,
                     "", "expected a name and a function that takes `me`");
             }
-            add_method(module, box, json_text(json_array_get(method, 0)), function);
+            classical_add_method(module, box, json_text(json_array_get(method, 0)), function);
         }
     }
     return true;
@@ -61,28 +69,8 @@ static void read_upstream_boxes(const ClassicalFile *file, MirModule *module) {
         Text method;
         if (text_next_piece(&rest, '.', &box) && text_next_piece(&rest, '/', &method) &&
             classical_find_method(file, box, method, function->parameters.count - 1) == index) {
-            add_method(module, find_or_add_box(module, box), method, index);
+            classical_add_method(module, find_or_add_box(module, box), method, index);
         }
-    }
-}
-
-static void add_console(const ClassicalFile *file, MirModule *module) {
-    static const char *const methods[][2] = {
-        {"log", "LOG"}, {"println", "LOG"}, {"warn", "WARN"}, {"error", "ERROR"}};
-    Compilation *compilation = module->compilation;
-    MirBoxId box = add_box(module, TEXT("ConsoleBox"), false);
-    for (size_t index = 0; index < COUNT_OF(methods); index++) {
-        Text name = text_format(file->arena, "ConsoleBox.%s", methods[index][0]);
-        Text prefix = text_format(file->arena, "[Console %s] ", methods[index][1]);
-        MirFunctionId function =
-            mir_add_function(module, intern(compilation, name), 2, false, file->span);
-        MirBuilder builder = mir_begin_function(module, function);
-        MirValueId start = mir_build_const(
-            &builder, (MirConstant){KIND_STRING, .string = intern(compilation, prefix)});
-        MirValueId text = mir_build_box_call(&builder, SELECTOR_TEXT, NULL, (MirValueId[]){1}, 1);
-        MirValueId line = mir_build_binary(&builder, OPERATOR_ADD, start, text);
-        mir_build_return(&builder, mir_build_extern_call(&builder, EXTERN_PRINT, &line, 1), NULL);
-        add_method(module, box, text_of(methods[index][0]), function);
     }
 }
 
@@ -118,7 +106,11 @@ static MirValueId build_literal(MirBuilder *builder, const Node *node) {
 static MirBuilder begin_start(const ClassicalFile *file, MirModule *module) {
     module->start =
         mir_add_function(module, intern(module->compilation, TEXT("#start")), 0, false, file->span);
-    return mir_begin_function(module, module->start);
+    MirBuilder builder = mir_begin_function(module, module->start);
+    if (!file->extension) {
+        start_upstream_host(&builder);
+    }
+    return builder;
 }
 
 static bool start_at_entry(const ClassicalFile *file, MirModule *module, const MirEntry *entry) {
@@ -182,11 +174,7 @@ static MirModule *import_file(const ClassicalFile *file, const MirEntry *entry) 
     }
     if (!file->extension) {
         read_upstream_boxes(file, module);
-        Text text = file->compilation->sources.items[file->span.file].text;
-        if (text_contains(text, TEXT("ConsoleBox")) &&
-            classical_find_box(module, TEXT("ConsoleBox")) == NO_ID) {
-            add_console(file, module);
-        }
+        add_upstream_host(file, module);
     } else if (!read_own_boxes(file, module)) {
         return NULL;
     }

@@ -61,15 +61,35 @@ static Node *read_unary(Reader *reader, const Place *place) {
                        "operand");
 }
 
+/* `{ local map = %{}  map.set(key, value) ...  map }`, as a literal's keys must be strings. */
+static Node *build_map_by_steps(Reader *reader, NodeList arguments) {
+    Compilation *compilation = reader->compilation;
+    const Symbol *name = spellable_name(reader, TEXT("map.of"));
+    Node *block =
+        node_wrap(compilation, NODE_BLOCK_VALUE,
+                  with(reader, make(reader, NODE_LOCAL, name), make(reader, NODE_MAP, NULL)));
+    for (uint32_t index = 0; index < arguments.count; index += 2) {
+        Node *call = make(reader, NODE_METHOD_CALL, intern(compilation, TEXT("set")));
+        with(reader, call, make(reader, NODE_NAME, name));
+        with(reader, with(reader, call, arguments.items[index]), arguments.items[index + 1]);
+        with(reader, block, node_wrap(compilation, NODE_EXPRESSION, call));
+    }
+    return with(reader, block,
+                node_wrap(compilation, NODE_EXPRESSION, make(reader, NODE_NAME, name)));
+}
+
 /* `map.of` takes keys and values in turn. */
 static Node *read_map(Reader *reader, const Place *place) {
     NodeList arguments = with_arguments(reader, make(reader, NODE_ARRAY, NULL), place)->children;
     Node *map = make(reader, NODE_MAP, NULL);
+    if (arguments.count % 2) {
+        reject_place(reader, place, "`map.of` takes pairs of a key and a value");
+        return map;
+    }
     for (uint32_t index = 0; index < arguments.count; index += 2) {
         const Node *key = arguments.items[index];
-        if (key->kind != NODE_STRING || index + 1 == arguments.count) {
-            reject_place(reader, place, "`map.of` takes pairs of a string literal and a value");
-            break;
+        if (key->kind != NODE_STRING) {
+            return build_map_by_steps(reader, arguments);
         }
         with(reader, map,
              with(reader, make(reader, NODE_MAP_ENTRY, key->name), arguments.items[index + 1]));
