@@ -31,15 +31,6 @@ Text option_text(const Invocation *invocation, const char *name) {
     return text_of(option_value(invocation, name, ""));
 }
 
-void job_warn_of_unknown_branch(DatabaseJob *job) {
-    HistoryFilter filter = {.branch = option_text(job->invocation, "branch")};
-    RunList runs = {0};
-    if (filter.branch.length && history_runs(job->store, &filter, 1, job->arena, &runs) &&
-        runs.count == 0) {
-        complain(EXIT_CLEAN, "no run is on the branch '%s'", filter.branch.bytes);
-    }
-}
-
 bool job_load_finding(DatabaseJob *job, FindingRecord *record) {
     const Invocation *invocation = job->invocation;
     Text id;

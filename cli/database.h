@@ -25,5 +25,3 @@ bool job_load_finding(DatabaseJob *job, FindingRecord *record);
 void job_flush(DatabaseJob *job);
 /* Prints `value` on one line, and releases it. */
 void job_print_json(DatabaseJob *job, json_t *value);
-/* A mistyped --branch would otherwise look like a clean history. */
-void job_warn_of_unknown_branch(DatabaseJob *job);

@@ -100,6 +100,9 @@ typedef VECTOR(RunSummary) RunList;
 bool history_runs(Store *store, const HistoryFilter *filter, uint32_t limit, Arena *arena,
                   RunList *runs);
 
+/* Whether any run had a lane of this name. */
+bool history_has_lane(Store *store, Text lane);
+
 /* One run, or all the shards of a campaign. */
 typedef struct {
     Text time;

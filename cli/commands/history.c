@@ -1,107 +1,9 @@
 /* `history`: findings over time, the list of runs, and what changed between two runs. */
-#include <time.h>
-
-#include "cli/database.h"
+#include "cli/history_filter.h"
 #include "compiler/support/json.h"
-#include "compiler/support/memory.h"
 #include "reports/finding_report.h"
 #include "reports/text/markup.h"
 #include "reports/text/table.h"
-
-enum {
-    DATE_LENGTH = sizeof "2025-03-01" - 1,
-    MINUTE_LENGTH = sizeof "2025-03-01 02:00" - 1,
-    TIME_LENGTH = sizeof "2025-03-01 02:00:00" - 1,
-};
-
-static bool is_status(Text name) {
-    bool found = false;
-    for (FindingStatus status = 0; status <= STATUS_REGRESSED; status++) {
-        found |= text_is(name, finding_status_name(status));
-    }
-    return found;
-}
-
-static bool is_verdict(Text name) {
-    return verdict_named(name) < VERDICT_COUNT;
-}
-
-/* Joins every use of the option. With `is_valid`, each item must be one of `choices`. */
-static bool option_list(const Invocation *invocation, const char *name, bool (*is_valid)(Text),
-                        const char *choices, Text *list) {
-    TextList items = {0};
-    for (uint32_t index = 0; index < invocation->options.count; index++) {
-        const GivenOption *given = &invocation->options.items[index];
-        Text rest = text_of(strcmp(given->spec->name, name) == 0 ? given->value : "");
-        for (Text item; text_next_piece(&rest, ',', &item);) {
-            if (is_valid && !is_valid(item)) {
-                complain(EXIT_BAD_INPUT, "--%s takes %s, not '%.*s'", name, choices,
-                         TEXT_ARGUMENTS(item));
-                return false;
-            }
-            VECTOR_PUSH(invocation->arena, &items, item);
-        }
-    }
-    *list = text_join(invocation->arena, &items, ",");
-    return true;
-}
-
-/* Returns how much of a full time `value` gives, or 0 if it is not a date. */
-static size_t parse_time(const char *value, struct tm *parts) {
-    static const struct {
-        const char *format;
-        size_t length;
-    } forms[] = {{"%F", DATE_LENGTH},    {"%F %R", MINUTE_LENGTH}, {"%FT%R", MINUTE_LENGTH},
-                 {"%F %T", TIME_LENGTH}, {"%FT%T", TIME_LENGTH},   {"%FT%TZ", TIME_LENGTH}};
-    for (size_t index = 0; index < COUNT_OF(forms); index++) {
-        const char *end = strptime(value, forms[index].format, parts);
-        if (end && !*end) {
-            return forms[index].length;
-        }
-    }
-    return 0;
-}
-
-/* A date, a time or an age, as the start of a time in the database's form. */
-static bool option_time(const Invocation *invocation, const char *name, Text *result) {
-    Text value = option_text(invocation, name);
-    struct tm parts = {0};
-    size_t length = parse_time(value.bytes, &parts);
-    if (value.length && !length) {
-        double age = 0;
-        if (!strchr("smhd", value.bytes[value.length - 1]) ||
-            strspn(value.bytes, "0123456789.") != value.length - 1) {
-            complain(EXIT_BAD_INPUT,
-                     "--%s takes a date such as 2025-03-01 or an age such as 7d, not '%s'", name,
-                     value.bytes);
-            return false;
-        }
-        if (!option_seconds(invocation, name, &age)) {
-            return false;
-        }
-        time_t then = time(NULL) - (time_t)age;
-        gmtime_r(&then, &parts);
-        length = TIME_LENGTH;
-    }
-    char written[TIME_LENGTH + 1] = "";
-    strftime(written, sizeof written, "%F %T", &parts);
-    *result = text_copy(invocation->arena, (Text){written, length});
-    return true;
-}
-
-static bool read_filter(const Invocation *invocation, HistoryFilter *filter) {
-    *filter = (HistoryFilter){.branch = option_text(invocation, "branch"),
-                              .commit = option_text(invocation, "commit"),
-                              .run = option_text(invocation, "run")};
-    return option_list(invocation, "status", is_status, "new, known, fixed or regressed",
-                       &filter->statuses) &&
-           option_list(invocation, "verdict", is_verdict,
-                       "crash, invariant, wrong, hang or refused", &filter->verdicts) &&
-           option_list(invocation, "lane", NULL, NULL, &filter->lanes) &&
-           option_list(invocation, "stage", NULL, NULL, &filter->stages) &&
-           option_time(invocation, "since", &filter->since) &&
-           option_time(invocation, "until", &filter->until);
-}
 
 static Text date_and_commit(Arena *arena, Moment moment) {
     Text commit = commit_abbreviate(moment.commit);
@@ -184,8 +86,8 @@ static bool compare_runs(DatabaseJob *job, const HistoryFilter *filter, uint32_t
     const Text *runs = job->invocation->operands.items;
     Sighting *before = ARENA_ARRAY(job->arena, Sighting, list.count);
     Sighting *after = ARENA_ARRAY(job->arena, Sighting, list.count);
-    if (!history_sightings(job->store, runs[0], &list, before) ||
-        !history_sightings(job->store, runs[1], &list, after)) {
+    if (!history_sightings(job->store, name_of_run(job, runs[0]), &list, before) ||
+        !history_sightings(job->store, name_of_run(job, runs[1]), &list, after)) {
         return false;
     }
     Table table = table_with_columns(job->arena, "CHANGE," FINDING_HEADINGS);
@@ -241,11 +143,10 @@ static int answer(DatabaseJob *job) {
     const Invocation *invocation = job->invocation;
     HistoryFilter filter;
     uint64_t limit = UINT32_MAX;
-    if (!read_filter(invocation, &filter) ||
+    if (!read_history_filter(job, &filter) ||
         !option_number(invocation, "limit", 1, UINT32_MAX, &limit)) {
         return EXIT_BAD_INPUT;
     }
-    job_warn_of_unknown_branch(job);
     bool answered =
         option_given(invocation, "compare") ? compare_runs(job, &filter, (uint32_t)limit)
         : option_given(invocation, "runs")  ? list_runs(job, &filter, (uint32_t)limit)
@@ -287,7 +188,7 @@ const Command history_command = {
     .examples = "hakodiff history --status new,regressed\n"
                 "hakodiff history --stage pass --since 7d --branch main\n"
                 "hakodiff history --runs\n"
-                "hakodiff history --compare monday tuesday\n",
+                "hakodiff history --compare v1.2 HEAD\n",
     .options = {history_options, json_options, database_options},
     .run = run_history,
 };

@@ -1,13 +1,11 @@
 /* `report`: writes the static site. */
-#include "cli/database.h"
+#include "cli/history_filter.h"
 #include "reports/site.h"
 #include "reports/text/markup.h"
 
 static int write_site(DatabaseJob *job) {
     Text folder = option_text(job->invocation, "out");
-    job_warn_of_unknown_branch(job);
-    if (!site_write(job->store, option_text(job->invocation, "branch"), folder.bytes,
-                    &job->error)) {
+    if (!site_write(job->store, read_branch(job), folder.bytes, &job->error)) {
         return complain_of_store(&job->error);
     }
     buffer_format(&job->out, "%s/index.html\n", as_line(job->arena, folder));

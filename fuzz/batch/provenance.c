@@ -24,7 +24,15 @@ static Text branch_in(Text decorations) {
     return TEXT("");
 }
 
-static bool ask_git(Arena *arena, Text revision, Text *commit, int64_t *time, Text *branch) {
+typedef struct {
+    Text hash;
+    int64_t time; /* 0 if unknown */
+    Text branch;  /* empty unless HEAD is here, and on one */
+} Commit;
+
+/* Where git has no answer, the hash is empty. */
+static Commit ask_git(Arena *arena, Text revision) {
+    const Commit unknown = {.hash = TEXT(""), .branch = TEXT("")};
     Text words[] = {TEXT("git"),
                     TEXT("log"),
                     TEXT("-1"),
@@ -36,38 +44,40 @@ static bool ask_git(Arena *arena, Text revision, Text *commit, int64_t *time, Te
                     TEXT("--")};
     Text error;
     if (!command_line_find_program(arena, words[0], &words[0], &error)) {
-        return false;
+        return unknown;
     }
     ProcessResult git = process_run(arena, &(ProcessRequest){.words = {words, COUNT_OF(words)},
                                                              .seconds = GIT_SECONDS,
                                                              .memory = GIT_MEMORY,
                                                              .output = GIT_OUTPUT});
+    Text hash;
     Text seconds;
     Text decorations = TEXT("");
     if (git.ending != PROCESS_EXITED || git.status != 0 ||
-        !text_next_piece(&git.output, '\n', commit) ||
+        !text_next_piece(&git.output, '\n', &hash) ||
         !text_next_piece(&git.output, '\n', &seconds)) {
-        return false;
+        return unknown;
     }
     text_next_piece(&git.output, '\n', &decorations);
-    *time = strtoll(seconds.bytes, NULL, 10);
-    *branch = branch_in(decorations);
-    return true;
+    return (Commit){text_copy(arena, hash), strtoll(seconds.bytes, NULL, 10),
+                    branch_in(decorations)};
 }
 
 void provenance_add_commit(Arena *arena, RunDescription *run) {
-    Text commit;
-    Text branch = TEXT("");
-    int64_t head_time = 0;
     bool names_commit = run->commit.length > 0;
-    if (ask_git(arena, names_commit ? run->commit : TEXT("HEAD"), &commit, &run->commit_time,
-                &branch)) {
-        run->commit = commit;
+    Commit commit = ask_git(arena, names_commit ? run->commit : TEXT("HEAD"));
+    if (commit.hash.length) {
+        run->commit = commit.hash;
+        run->commit_time = commit.time;
     }
-    if (names_commit && run->branch.length == 0) {
-        ask_git(arena, TEXT("HEAD"), &commit, &head_time, &branch);
+    if (run->branch.length == 0) {
+        run->branch = names_commit ? ask_git(arena, TEXT("HEAD")).branch : commit.branch;
     }
-    run->branch = run->branch.length ? run->branch : branch;
+}
+
+Text provenance_resolve_commit(Arena *arena, Text revision) {
+    Text hash = ask_git(arena, revision).hash;
+    return hash.length ? hash : revision;
 }
 
 static Text hash_binary(Arena *arena, const char *path) {

@@ -8,4 +8,7 @@
  * without git, that stays empty. */
 void provenance_add_commit(Arena *arena, RunDescription *run);
 
+/* The hash of what git calls `revision`, such as a tag; failing that, `revision` itself. */
+Text provenance_resolve_commit(Arena *arena, Text revision);
+
 void provenance_add_lanes(Arena *arena, const CheckSettings *settings, RunDescription *run);

@@ -271,3 +271,7 @@ bool history_runs(Store *store, const HistoryFilter *filter, uint32_t limit, Are
     }
     return !store->failed;
 }
+
+bool history_has_lane(Store *store, Text lane) {
+    return EXECUTE(store, "SELECT EXISTS (SELECT 1 FROM run_lanes WHERE lane = ?)", sql_text(lane));
+}

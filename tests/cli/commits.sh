@@ -45,6 +45,15 @@ id=$(hakodiff history --json | jq -r .id)
 expect 0 hakodiff show "$id"
 stdout_has "Came back     after $(git rev-parse --short=10 mended) and by $(git rev-parse --short=10 later) on main"
 
+# A commit goes by any name that git has for it.
+for option in commit run; do
+  expect 0 hakodiff history --json --lane mine --$option later
+  stdout_json 'length == 1'
+  [[ ! -s $SCRATCH/stderr ]] || fail "a warning about names that the history has"
+done
+expect 0 hakodiff history --json --compare mended HEAD
+stdout_json 'map(.change) == ["appeared"]'
+
 expect 0 hakodiff export "$id" --corpus repro
 expect 0 git bisect start later mended
 expect 0 git bisect run "$HAKODIFF" gate repro --external mine=./compiler --count 0 --no-db \

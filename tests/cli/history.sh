@@ -32,6 +32,10 @@ lists '3fa 3fb' --run monday
 lists '3fb' --branch '<i>fix</i>' --status fixed
 lists '' --branch mian
 stderr_has "no run is on the branch 'mian'"
+lists '' --lane mien
+stderr_has "no run has the lane 'mien'"
+lists '' --commit eeee
+stderr_has "no run is at the commit 'eeee'"
 lists '3fa' -n 1
 lists '3fa 3fb' --compare monday tuesday
 stdout_json 'map(.change) == ["went", "stayed"]'
@@ -43,7 +47,7 @@ expect 0 hakodiff history --runs --json --branch main
 stdout_json 'map([.label, .findings]) == [["thursday", 3], ["tuesday", 1], ["monday", 2]]'
 expect 0 hakodiff history --runs
 shows_no_escape
-for mistake in --status=open --verdict=bad --since=yesterday --run=sunday --compare; do
+for mistake in --status=open --verdict=bad --stage=gvn --since=yesterday --run=sunday --compare; do
   expect 2 hakodiff history "$mistake"
 done
 expect 2 hakodiff history --db absent.db
