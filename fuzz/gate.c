@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "oracle/lane_table.h"
+#include "oracle/lanes/stage.h"
 
 static const Finding *in_baseline(const Gate *gate, Text id) {
     for (uint32_t index = 0; index < gate->baseline.count; index++) {
@@ -39,15 +40,19 @@ bool gate_is_blocked(const Gate *gate, const Batch *batch) {
     return count_blocking(gate, batch) > 0;
 }
 
-static bool is_fixed(const Gate *gate, const Batch *batch, Text id) {
+static bool was_seen(const Batch *batch, Text id) {
     for (uint32_t index = 0; index < batch->findings.count; index++) {
         if (text_equals(batch->findings.items[index].finding.id, id)) {
-            return false;
+            return true;
         }
     }
+    return false;
+}
+
+static bool is_fixed(const Gate *gate, const Batch *batch, Text id) {
     for (uint32_t index = 0; index < gate->fixed_ids.count; index++) {
         if (text_equals(gate->fixed_ids.items[index], id)) {
-            return true;
+            return !was_seen(batch, id);
         }
     }
     return false;
@@ -96,8 +101,9 @@ static void collect_findings(Gate *gate, const Batch *batch) {
     }
 }
 
-/* A case for each finding that only the slice of fuzzing shows, or else one for the slice. */
-static void add_fuzzing_cases(Gate *gate, const Batch *batch) {
+/* A case for each finding that has none yet, as when only the slice of fuzzing shows it; or else
+ * one for the slice. */
+static void add_remaining_cases(Gate *gate, const Batch *batch) {
     GateReport *report = &gate->report;
     uint32_t listed = report->cases.count;
     for (uint32_t index = 0; index < report->findings.count; index++) {
@@ -111,7 +117,7 @@ static void add_fuzzing_cases(Gate *gate, const Batch *batch) {
             buffer_append_indented(&detail, finding->reproducer, 0);
             lane_table_render(&finding->expected, &finding->outcomes, &detail);
             VECTOR_PUSH(gate->arena, &report->cases,
-                        (GateCase){TEXT("fuzzing"), finding->id, finding->verdict, false,
+                        (GateCase){TEXT("findings"), finding->id, finding->verdict, false,
                                    finding->id, buffer_text(&detail)});
         }
     }
@@ -162,7 +168,7 @@ static GateDecision decide(Gate *gate, const Batch *batch, bool external_refused
 
 GateDecision gate_decide(Gate *gate, const Batch *batch, bool external_refused_all) {
     collect_findings(gate, batch);
-    add_fuzzing_cases(gate, batch);
+    add_remaining_cases(gate, batch);
     GateDecision decision = decide(gate, batch, external_refused_all);
     gate->report.passed = decision == GATE_PASSED;
     gate->report.totals = batch_totals(gate->arena, batch);
@@ -172,8 +178,12 @@ GateDecision gate_decide(Gate *gate, const Batch *batch, bool external_refused_a
 FindingList gate_new_baseline(const Gate *gate, const Batch *batch) {
     FindingList entries = {0};
     for (uint32_t index = 0; index < gate->baseline.count; index++) {
-        if (!is_fixed(gate, batch, gate->baseline.items[index].id)) {
-            VECTOR_PUSH(gate->arena, &entries, gate->baseline.items[index]);
+        const Finding *entry = &gate->baseline.items[index];
+        /* No replay can fix an expectation whose program was since edited or deleted. */
+        if (stage_kind_named(entry->stage) == STAGE_EXPECTATION
+                ? was_seen(batch, entry->id)
+                : !is_fixed(gate, batch, entry->id)) {
+            VECTOR_PUSH(gate->arena, &entries, *entry);
         }
     }
     for (uint32_t index = 0; index < batch->findings.count; index++) {

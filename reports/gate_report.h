@@ -3,9 +3,9 @@
 
 #include "reports/store.h"
 
-/* One given program, stored reproducer, or the slice of fuzzing. */
+/* One given program, stored reproducer or further finding, or the slice of fuzzing. */
 typedef struct {
-    Text group; /* "programs", "reproducers" or "fuzzing" */
+    Text group; /* "programs", "reproducers", "findings" or "fuzzing" */
     Text name;
     Verdict verdict;
     bool fails;      /* the gate */

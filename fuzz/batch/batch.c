@@ -187,7 +187,7 @@ static void receive(void *context, json_t *message) {
     } else if (report.replayed_id.length) {
         take_agreement(supervisor, &report);
     }
-    if (kind != JOB_GENERATED && report.job >= supervisor->next_turn &&
+    if (kind != JOB_GENERATED && !report.is_further && report.job >= supervisor->next_turn &&
         !supervisor->waiting[report.job]) {
         supervisor->waiting[report.job] = json_incref(message);
         list_in_turn(supervisor, false);

@@ -15,6 +15,7 @@ typedef struct {
 
     Text finding_id;        /* of the bug that it hit, if any */
     const Finding *finding; /* unless this worker has already sent a reproducer as short */
+    bool is_further;        /* it holds only one more finding, and the job's own report follows */
 
     /* A stored finding that this job bears on, and whether it is still there. */
     Text replayed_id;

@@ -1,5 +1,6 @@
 #include "fuzz/batch/worker.h"
 
+#include "oracle/hakorune/modes.h"
 #include "oracle/triage/specialist.h"
 
 static void keep_unrepeated_death(const Worker *worker, Judgement *judgement) {
@@ -36,7 +37,42 @@ Divergence worker_judge(Worker *worker, const Subject *subject, const Trial *tri
     return divergence;
 }
 
+static bool expectation_fails(const Judgement *judgement) {
+    const Outcome *last = &VECTOR_LAST(&judgement->outcomes);
+    return text_is(last->lane, EXPECTATION_LANE) && verdict_is_failure(last->verdict);
+}
+
+/* Another compiler's bug explains no failure but its own. Whatever else fails on the program is a
+ * finding too, or a baseline that tolerates the first would hide it. */
+static void send_further_finding(Worker *worker, Divergence *first, Text name) {
+    if (first->culprit == NO_ID || LANE_BIT(first->culprit) & BUILT_IN_LANES ||
+        first->subject.standard) {
+        return;
+    }
+    LaneSet blamed = specialist_for(first) ? hakorune_lanes(&worker->work->settings.table)
+                                           : LANE_BIT(first->culprit);
+    if (!(first->judgement.failing & ~blamed) && !expectation_fails(&first->judgement)) {
+        return;
+    }
+    Trial trial = first->trial;
+    trial.lanes &= ~blamed;
+    Divergence further = worker_judge(worker, &first->subject, &trial);
+    Report report = {.job = worker->job->number, .name = name, .is_further = true};
+    if (verdict_is_failure(further.judgement.verdict)) {
+        divergence_blame(&further);
+        worker_file_finding(worker, &further, &report);
+    }
+    if (report.finding_id.length) {
+        child_send(worker->job->self, report_to_json(&report));
+    }
+    /* Or the first would not count as fixed until the other compilers are. */
+    first->trial.lanes &= ~(further.judgement.failing & ~BUILT_IN_LANES);
+    compilation_reset(&worker->reduced);
+    checker_begin(&worker->checker, &first->subject);
+}
+
 void worker_file_finding(Worker *worker, Divergence *divergence, Report *report) {
+    send_further_finding(worker, divergence, report->name);
     Text original = divergence->subject.input.source;
     divergence_follow_trip(divergence);
     const Node *tree = divergence->subject.tree.root;

@@ -69,6 +69,33 @@ gate 0 --update-baseline
 break_compiler
 gate 1 --no-db
 
+# A tolerated bug hides nothing else on its program: another compiler's, or a wrong expectation.
+printf 'print(6 * 7)\nprint(9 / 3)\n' >both.hako
+stand_in other ''
+both=(both.hako --external other=./other --baseline both.json --no-db)
+gate 0 "${both[@]}" --update-baseline
+stand_in other 's, / , + ,'
+gate 1 "${both[@]}" --junit both.xml
+stdout_has 'findings that are not in the baseline: 1'
+[[ $(xmllint --xpath 'count(//failure)' both.xml) == 1 ]] || fail "JUnit does not hold one failure"
+stand_in other 's/ \* / + /'
+gate 1 both.hako --external other=./other --db both.db
+expect 0 hakodiff history --json --db both.db
+stdout_json 'map(.lanes) | sort == [["other"], ["theirs"]]'
+stand_in other ''
+echo 5 >both.out
+gate 1 "${both[@]}" --json
+stdout_json 'length == 1 and (.[0].lanes | length == 11)'
+stderr_has 'wrong in expectation'
+gate 0 "${both[@]}" --update-baseline
+gate 0 "${both[@]}"
+# The entry for an expectation goes with its file.
+rm both.out
+echo 'print(1)' >both.hako
+gate 0 "${both[@]}" --update-baseline
+expect 0 jq -c '[.findings[].stage]' both.json
+stdout_is '["external"]'
+
 sed '/"id"/p' first.json >conflicted.json
 gate 2 --baseline conflicted.json
 stderr_has 'duplicate object key'
