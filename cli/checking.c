@@ -3,16 +3,13 @@
 #include <sched.h>
 #include <signal.h>
 
+#include "cli/checking_view.h"
 #include "cli/database.h"
 #include "cli/settings.h"
-#include "compiler/support/json.h"
 #include "fuzz/batch/provenance.h"
-#include "oracle/hakorune/modes.h"
-#include "oracle/lane_table.h"
 #include "oracle/workers/interrupt.h"
-#include "reports/text/markup.h"
 
-enum { MOST_WORKERS = 1024, LONGEST_SHOWN_REPRODUCER = 4000 };
+enum { MOST_WORKERS = 1024 };
 
 const OptionSpec run_record_options[] = {
     {"jobs", 'j', "N", "how many workers to run (default: one a processor)"},
@@ -21,122 +18,6 @@ const OptionSpec run_record_options[] = {
     {"commit", 0, "COMMIT", "the commit under test (default: that of the working directory)"},
     {"branch", 0, "NAME", "its branch (default: that of the working directory)"},
     {0}};
-
-static Colour colour_of(Verdict verdict) {
-    return verdict_is_failure(verdict) ? COLOUR_BAD
-           : verdict == VERDICT_AGREE  ? COLOUR_GOOD
-                                       : COLOUR_DOUBTFUL;
-}
-
-static json_t *report_as_result(const Report *report) {
-    json_t *lanes = json_object();
-    json_t *result = json_pack("{s:o, s:s, s:o}", "program", json_from_text(report->name),
-                               "verdict", verdict_name(report->verdict), "lanes", lanes);
-    for (uint32_t index = 0; index < report->outcomes.count; index++) {
-        const Outcome *outcome = &report->outcomes.items[index];
-        json_t *described = outcome_to_json(outcome);
-        json_object_del(described, "lane");
-        json_object_set_new(text_is(outcome->lane, EXPECTATION_LANE) ? result : lanes,
-                            outcome->lane.bytes, described);
-    }
-    if (report->finding_id.length) {
-        json_object_set_new(result, "finding", json_from_text(report->finding_id));
-    }
-    if (report->error.length) {
-        json_object_set_new(result, "error", json_from_text(report->error));
-    }
-    return result;
-}
-
-static void describe_report(const Report *report, Buffer *out) {
-    buffer_append_coloured(out, colour_of(report->verdict), verdict_name(report->verdict));
-    Buffer rest = {.arena = out->arena};
-    buffer_format(&rest, ": %s", report->name.bytes);
-    if (report->finding_id.length) {
-        buffer_format(&rest, " (finding %s)", report->finding_id.bytes);
-    } else if (report->verdict == VERDICT_INCONCLUSIVE && report->outcomes.count) {
-        buffer_format(&rest, " (the reference ran %s)",
-                      outcome_summary(out->arena, &report->outcomes.items[0]).bytes);
-    }
-    buffer_append_indented(out, buffer_text(&rest), 0);
-    if (verdict_is_failure(report->verdict)) {
-        lane_table_render(&report->expected, &report->outcomes, out);
-    }
-}
-
-void show_job(void *context, JobKind kind, const Report *report) {
-    Checking *checking = context;
-    if (kind != JOB_FILE) {
-        return;
-    }
-    arena_reset(&checking->scratch);
-    Buffer out = {.arena = &checking->scratch};
-    Buffer diagnostics = {.arena = &checking->scratch};
-    if (checking->json) {
-        buffer_append_json(&out, report_as_result(report), JSON_COMPACT);
-    } else if (report->verdict < VERDICT_EMPTY) {
-        describe_report(report, &out);
-    }
-    buffer_append_indented(&diagnostics, report->warnings, 0);
-    buffer_append_indented(&diagnostics, report->error, 0);
-    console_write(&checking->console, stdout, buffer_text(&out));
-    console_write(&checking->console, stderr, buffer_text(&diagnostics));
-}
-
-void describe_finding(const Finding *finding, const char *label, bool is_news, Buffer *out) {
-    is_news &= !finding->is_dialect;
-    buffer_append_coloured(out, is_news ? COLOUR_BAD : COLOUR_DOUBTFUL,
-                           finding->is_dialect ? "dialect" : label);
-    buffer_append_indented(out,
-                           text_format(out->arena, " finding %.*s: %s in %.*s, from %.*s",
-                                       TEXT_ARGUMENTS(finding->id), verdict_name(finding->verdict),
-                                       TEXT_ARGUMENTS(finding->stage),
-                                       TEXT_ARGUMENTS(finding->program)),
-                           0);
-    if (is_news && stage_kind_named(finding->stage) != STAGE_EXPECTATION &&
-        finding->reproducer.length <= LONGEST_SHOWN_REPRODUCER) {
-        buffer_append_indented(out, finding->reproducer, 4);
-        lane_table_render(&finding->expected, &finding->outcomes, out);
-    }
-}
-
-void describe_seen_finding(const SeenFinding *seen, Buffer *out) {
-    describe_finding(&seen->finding, finding_status_name(seen->status),
-                     seen->status != STATUS_KNOWN, out);
-}
-
-void append_verdict_counts(Buffer *out, const Tally *tally) {
-    buffer_append_string(out, as_count(out->arena, tally->programs, "program"));
-    const char *separator = ": ";
-    for (Verdict verdict = VERDICT_COUNT; verdict-- > 0;) {
-        if (tally->verdicts[verdict]) {
-            buffer_format(out, "%s%s %s", separator,
-                          as_grouped(out->arena, tally->verdicts[verdict]), verdict_name(verdict));
-            separator = ", ";
-        }
-    }
-}
-
-static bool show_progress(void *context, const Batch *batch) {
-    Checking *checking = context;
-    if (console_wants_status(&checking->console, batch->seconds)) {
-        Arena *arena = &checking->scratch;
-        arena_reset(arena);
-        uint64_t seconds = (uint64_t)batch->seconds;
-        Buffer line = {.arena = arena};
-        buffer_format(&line, "%ju:%02u:%02u  %s/s  %s  ", (uintmax_t)(seconds / 3600),
-                      (unsigned)(seconds / 60 % 60), (unsigned)(seconds % 60),
-                      as_grouped(arena, (uint64_t)((double)batch->tally.programs / batch->seconds)),
-                      as_count(arena, count_findings(batch), "finding"));
-        const Campaign *campaign = batch->work->campaign;
-        if (campaign && campaign->seconds > 0 && batch->seconds > campaign->seconds + 1) {
-            buffer_append_string(&line, "time is up, finishing a reduction  ");
-        }
-        append_verdict_counts(&line, &batch->tally);
-        console_status(&checking->console, batch->seconds, buffer_text(&line));
-    }
-    return !stdout_is_lost();
-}
 
 int checking_prepare(Checking *checking, const Invocation *invocation) {
     *checking = (Checking){
@@ -197,45 +78,6 @@ void checking_close(Checking *checking) {
         store_close(checking->store);
     }
     arena_destroy(&checking->scratch);
-}
-
-bool show_refusals(Checking *checking) {
-    const Tally *tally = &checking->batch.tally;
-    const LaneTable *table = &checking->work.settings.table;
-    Arena *arena = &checking->scratch;
-    Buffer out = {.arena = arena};
-    LaneSet refused_all = 0;
-    LaneSet accepted_some = 0;
-    for (LaneSet lanes = checking->work.settings.lanes; lanes; lanes &= lanes - 1) {
-        uint32_t lane = first_lane(lanes);
-        uint64_t refused = tally->lane_refusals[lane];
-        bool accepted = refused < tally->lane_runs[lane];
-        accepted_some |= accepted ? LANE_BIT(lane) : 0;
-        if (refused) {
-            refused_all |= accepted ? 0 : LANE_BIT(lane);
-            buffer_format(&out, "%s refused %s of %s%s\n", table->lanes[lane].name,
-                          as_grouped(arena, refused),
-                          as_count(arena, tally->lane_runs[lane], "program"),
-                          accepted ? "" : ", so nothing was compared with it");
-        }
-        if (tally->lane_skips[lane]) {
-            buffer_format(&out, "steering kept %s from %s\n",
-                          as_count(arena, tally->lane_skips[lane], "program"),
-                          table->lanes[lane].name);
-        }
-    }
-    console_write(&checking->console, stderr, buffer_text(&out));
-    /* Upstream's modes are one compiler. */
-    LaneSet upstream = hakorune_lanes(table);
-    return !(refused_all & ~(accepted_some & upstream ? upstream : 0));
-}
-
-uint32_t count_findings(const Batch *batch) {
-    uint32_t count = 0;
-    for (uint32_t index = 0; index < batch->findings.count; index++) {
-        count += !batch->findings.items[index].finding.is_dialect;
-    }
-    return count;
 }
 
 void die_if_interrupted(void) {

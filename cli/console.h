@@ -1,7 +1,7 @@
 /* Results on stdout and progress on stderr, kept from running into each other. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/output.h"
 
 typedef enum { COLOUR_GOOD, COLOUR_DOUBTFUL, COLOUR_BAD } Colour;
 

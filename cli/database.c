@@ -3,7 +3,7 @@
 #include "compiler/support/json.h"
 
 void job_flush(DatabaseJob *job) {
-    write_result(job->invocation, NULL, buffer_text(&job->out));
+    write_result(job->arena, NULL, buffer_text(&job->out));
     job->out.length = 0;
 }
 

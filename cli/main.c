@@ -49,7 +49,7 @@ static int dispatch(Arena *arena, int count, char **arguments) {
     }
     if (option_given(&invocation, "help")) {
         help_for_command(command, &help);
-        return write_result(&invocation, NULL, buffer_text(&help));
+        return write_result(arena, NULL, buffer_text(&help));
     }
     return command->run(&invocation);
 }

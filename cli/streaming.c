@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/output.h"
 #include "compiler/support/file.h"
 
 enum { DRAIN_BYTES = 32 * 1024 };

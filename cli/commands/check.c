@@ -1,4 +1,4 @@
-#include "cli/checking.h"
+#include "cli/checking_view.h"
 #include "cli/settings.h"
 #include "oracle/workers/interrupt.h"
 #include "reports/text/markup.h"

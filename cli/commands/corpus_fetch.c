@@ -1,6 +1,7 @@
 /* `corpus fetch`: downloads a manifest's pinned fixtures. */
 #include <stdlib.h>
 
+#include "cli/command.h"
 #include "cli/console.h"
 #include "compiler/support/json.h"
 #include "compiler/support/limits.h"

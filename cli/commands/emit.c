@@ -64,7 +64,7 @@ static int emit(const Invocation *invocation) {
         /* emit_uasm has reported its own failure. */
         single.compilation.error = module ? (Diagnostic){0} : single.compilation.error;
     } else if (dump_stage(invocation, &single.build, form, chosen, &out)) {
-        status = write_result(invocation, path, buffer_text(&out));
+        status = write_result(invocation->arena, path, buffer_text(&out));
     }
     int build_status = single_build_close(&single);
     return status ? status : build_status;

@@ -17,7 +17,7 @@ int emit_uasm(const Invocation *invocation, const MirModule *module, const char 
         bool is_invariant = compilation->error.kind == DIAGNOSTIC_INVARIANT;
         status = is_invariant ? EXIT_DIVERGENCE : EXIT_HARNESS_FAILED;
     } else if (!path) {
-        status = write_result(invocation, NULL, emitted.text);
+        status = write_result(invocation->arena, NULL, emitted.text);
     }
     support_library_destroy(library);
     return status;

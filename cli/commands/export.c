@@ -38,7 +38,7 @@ static int export_test(DatabaseJob *job, const Finding *finding, const char *fol
     }
     for (uint32_t index = 0; index < files.count; index++) {
         const TestFile *file = &files.items[index];
-        int status = write_result(invocation, file->name.bytes, file->content);
+        int status = write_result(invocation->arena, file->name.bytes, file->content);
         if (status != EXIT_CLEAN) {
             return status;
         }
@@ -58,7 +58,7 @@ static int export_finding(DatabaseJob *job) {
     }
     Buffer report = {.arena = job->arena};
     finding_render_markdown(job->arena, &record, &report);
-    return write_result(job->invocation, option_value(job->invocation, "out", NULL),
+    return write_result(job->arena, option_value(job->invocation, "out", NULL),
                         buffer_text(&report));
 }
 

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/campaign_options.h"
-#include "cli/checking.h"
+#include "cli/checking_view.h"
 #include "cli/database.h"
 #include "cli/engine_options.h"
 #include "cli/settings.h"

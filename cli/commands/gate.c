@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/campaign_options.h"
-#include "cli/checking.h"
+#include "cli/checking_view.h"
 #include "cli/settings.h"
 #include "compiler/support/file.h"
 #include "oracle/workers/interrupt.h"
@@ -58,7 +58,7 @@ static int write_report(const Invocation *invocation, const char *option, const 
     }
     Buffer text = {.arena = arena};
     render(report, &text);
-    return write_result(invocation, path, buffer_text(&text));
+    return write_result(invocation->arena, path, buffer_text(&text));
 }
 
 static int update_baseline(Checking *checking, Gate *gate) {
@@ -66,7 +66,7 @@ static int update_baseline(Checking *checking, Gate *gate) {
     gate->baseline = gate_new_baseline(gate, &checking->batch);
     Buffer text = {.arena = invocation->arena};
     baseline_write(&gate->baseline, &text);
-    return write_result(invocation, option_value(invocation, "baseline", DEFAULT_BASELINE),
+    return write_result(invocation->arena, option_value(invocation, "baseline", DEFAULT_BASELINE),
                         buffer_text(&text));
 }
 

@@ -9,11 +9,13 @@ static int save(const Invocation *invocation, const char *folder, const Campaign
                 uint64_t index, const TestCase *test_case) {
     Text stem = text_format(invocation->arena, "%s/%ju-%06ju", folder, (uintmax_t)campaign->seed,
                             (uintmax_t)index);
-    int status = write_result(
-        invocation, text_format(invocation->arena, "%s.hako", stem.bytes).bytes, test_case->source);
+    int status =
+        write_result(invocation->arena, text_format(invocation->arena, "%s.hako", stem.bytes).bytes,
+                     test_case->source);
     if (status == EXIT_CLEAN && test_case->injected_error) {
-        status = write_result(
-            invocation, text_format(invocation->arena, "%s.exit", stem.bytes).bytes, TEXT("2\n"));
+        status =
+            write_result(invocation->arena,
+                         text_format(invocation->arena, "%s.exit", stem.bytes).bytes, TEXT("2\n"));
     }
     return status;
 }
@@ -37,7 +39,7 @@ static int write_programs(const Invocation *invocation, const Campaign *campaign
                    campaign_program_name(invocation->arena, campaign, index).bytes);
         }
         status = folder ? save(invocation, folder, campaign, index, &test_case)
-                        : write_result(invocation, NULL, test_case.source);
+                        : write_result(invocation->arena, NULL, test_case.source);
         arena_rewind(invocation->arena, mark);
     }
     compilation_destroy(&compilation);

@@ -53,7 +53,7 @@ static int write_manual(const Invocation *invocation, const char *format) {
         if (strcmp(format, formats[index].name) == 0) {
             Buffer out = {.arena = invocation->arena};
             formats[index].write(&out);
-            return write_result(invocation, NULL, buffer_text(&out));
+            return write_result(invocation->arena, NULL, buffer_text(&out));
         }
     }
     return complain(EXIT_BAD_INPUT, "--format must be man, bash, zsh or fish, not '%s'", format);
@@ -74,7 +74,7 @@ static int run_help(const Invocation *invocation) {
         }
         help_for_command(command, &out);
     }
-    return write_result(invocation, NULL, buffer_text(&out));
+    return write_result(invocation->arena, NULL, buffer_text(&out));
 }
 
 static const OptionSpec help_options[] = {

@@ -55,7 +55,7 @@ static int finish(Reducing *reducing, Text reduced, const Finding *finding) {
     if (json) {
         print_json(reducing, reduced, finding);
     }
-    return path || !json ? write_result(invocation, path, reduced) : EXIT_CLEAN;
+    return path || !json ? write_result(invocation->arena, path, reduced) : EXIT_CLEAN;
 }
 
 static int reduce_with_test(Reducing *reducing, const char *command) {

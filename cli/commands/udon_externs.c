@@ -4,7 +4,7 @@
 static int list_externs(const Invocation *invocation) {
     Buffer list = {.arena = invocation->arena};
     udon_list_externs(&list);
-    return write_result(invocation, NULL, buffer_text(&list));
+    return write_result(invocation->arena, NULL, buffer_text(&list));
 }
 
 const Command udon_externs_command = {

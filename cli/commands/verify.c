@@ -20,7 +20,7 @@ static void print_result(const Invocation *invocation, Text path, const Diagnost
                                            error->rule ? " " : "", error->rule ? error->rule : ""),
                                0);
     }
-    write_result(invocation, NULL, buffer_text(&line));
+    write_result(invocation->arena, NULL, buffer_text(&line));
     stdout_flush();
 }
 

@@ -209,6 +209,14 @@ static void abandon(void *context, uint64_t job, const Outcome *death) {
                                  TEXT_ARGUMENTS(name), TEXT_ARGUMENTS(death->message));
 }
 
+uint32_t count_findings(const Batch *batch) {
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < batch->findings.count; index++) {
+        count += !batch->findings.items[index].finding.is_dialect;
+    }
+    return count;
+}
+
 RunTotals batch_totals(Arena *arena, const Batch *batch) {
     RunTotals totals = tally_totals(arena, &batch->tally);
     totals.seconds = batch->seconds;

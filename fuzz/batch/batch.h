@@ -52,3 +52,5 @@ void work_add_replays(Arena *arena, Work *work, FindingList findings);
 void batch_run(Batch *batch);
 
 RunTotals batch_totals(Arena *arena, const Batch *batch);
+/* The findings that count: not those of dialect. */
+uint32_t count_findings(const Batch *batch);
