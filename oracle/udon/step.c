@@ -69,7 +69,7 @@ void machine_call(UdonMachine *machine, const NetExtern *target, const uint32_t 
     call.target = target;
     call.in[0] = NET_NOTHING;
     for (uint32_t index = 0; index < target->input_count; index++) {
-        call.in[index] = index == target->out_parameter
+        call.in[index] = index == target->out_parameter && !target->reads_out_parameter
                              ? net_default(target->inputs[index])
                              : read_as(machine, slots[index], target->inputs[index]);
     }

@@ -165,6 +165,22 @@ TEST(externs_behave_as_dot_net_does) {
         {"SystemInt64.__op_RightShift__SystemInt64_SystemInt32__SystemInt64",
          {I64(-8), I32(65)},
          "-4"},
+        {"SystemInt64.__GetHashCode__SystemInt32", {I64(0x300000005)}, "6"},
+        {"SystemInt32.__GetHashCode__SystemInt32", {I32(-5)}, "-5"},
+        {"SystemSingle.__GetHashCode__SystemInt32", {F32(1)}, "1065353216"},
+        {"SystemConvert.__ToDecimal__SystemDouble__SystemDecimal", {F64(0.1 + 0.2)}, "0.3"},
+        {"SystemConvert.__ToDecimal__SystemSingle__SystemDecimal",
+         {F32(1e30F)},
+         "OverflowException"},
+        {"SystemDecimal.__get_MinValue__SystemDecimal",
+         {NOTHING},
+         "-79228162514264337593543950335"},
+        {"UnityEngineMathf.__GammaToLinearSpace__SystemSingle__SystemSingle",
+         {F32(0.5)},
+         "0.2140411"},
+        {"UnityEngineMathf.__Gamma__SystemSingle_SystemSingle_SystemSingle__SystemSingle",
+         {F32(-1), F32(2), F32(2)},
+         "-0.5"},
         {"SystemInt16.__get_MinValue__SystemInt16", {NOTHING}, "-32768"},
         {"SystemUInt64.__get_MaxValue__SystemUInt64", {NOTHING}, "18446744073709551615"},
         {"SystemMath.__Abs__SystemInt64__SystemInt64", {I64(INT64_MIN)}, "OverflowException"},
@@ -266,6 +282,62 @@ TEST(externs_behave_as_dot_net_does) {
         outcome.length -= text_ends_with(outcome, TEXT("\n"));
         assert_text_equal(outcome, cases[index].outcome);
     }
+}
+
+#define DECIMAL "SystemDecimal"
+#define PARSE_DECIMAL " EXTERN, \"" DECIMAL ".__Parse__SystemString__" DECIMAL "\""
+#define OF_TWO(name) DECIMAL ".__" name "__" DECIMAL "_" DECIMAL "__" DECIMAL
+#define MOST_DECIMAL "79228162514264337593543950335"
+
+TEST(decimals_keep_their_scale_and_round_to_even) {
+    static const char *const cases[][4] = {
+        {OF_TWO("op_Addition"), "0.10", "0.2", "0.30\n"},
+        {OF_TWO("op_Addition"), MOST_DECIMAL, "0.49", MOST_DECIMAL "\n"},
+        {OF_TWO("op_Addition"), MOST_DECIMAL, "0.5", "OverflowException"},
+        {OF_TWO("op_Subtraction"), "1", "1,000.001", "-999.001\n"},
+        {OF_TWO("op_Multiply"), "0.0000000000000000000000000005", "0.5",
+         "0.0000000000000000000000000002\n"},
+        {OF_TWO("op_Multiply"), MOST_DECIMAL, "-0.5", "-39614081257132168796771975168\n"},
+        {OF_TWO("op_Division"), "2", "3", "0.6666666666666666666666666667\n"},
+        {OF_TWO("op_Division"), "100", "3", "33.333333333333333333333333333\n"},
+        {OF_TWO("op_Division"), "1", "0.008", "125\n"},
+        {OF_TWO("op_Division"), "1", "0.0", "DivideByZeroException"},
+        {OF_TWO("op_Modulus"), "-7", "0.30", "-0.10\n"},
+        {DECIMAL ".__op_Equality__" DECIMAL "_" DECIMAL "__SystemBoolean", "1.0", "1", "True\n"},
+        {DECIMAL ".__Compare__" DECIMAL "_" DECIMAL "__SystemInt32", "-2", "-1.5", "-1\n"},
+        {"SystemMath.__Floor__" DECIMAL "__" DECIMAL, "0", "-1.01", "-2\n"},
+        {"SystemConvert.__ToInt32__" DECIMAL "__SystemInt32", "0", "3.5", "4\n"},
+        {DECIMAL ".__op_Explicit__" DECIMAL "__SystemInt32", "0", "3.9", "3\n"},
+        {DECIMAL ".__ToByte__" DECIMAL "__SystemByte", "0", "256", "OverflowException"},
+        {DECIMAL ".__ToByte__" DECIMAL "__SystemByte", "0", "1e2", "FormatException"},
+    };
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        compilation_reset(&compilation);
+        Text code =
+            text_format(&compilation.arena,
+                        "PUSH, \"%s\" PUSH, a" PARSE_DECIMAL " PUSH, \"%s\" PUSH, b" PARSE_DECIMAL
+                        " PUSH, a PUSH, b PUSH, a EXTERN, \"%s\" PUSH, a" LOG,
+                        cases[index][1], cases[index][2], cases[index][0]);
+        const char *data = "a: %SystemDecimal, null b: %SystemDecimal, null";
+        assert_text_equal(run(assemble(&compilation, data, code.bytes, NULL)), cases[index][3]);
+    }
+}
+
+TEST(a_ref_parameter_is_read_and_written) {
+    compilation_reset(&compilation);
+    const UdonProgram *program = assemble(
+        &compilation,
+        "zero: %SystemSingle, 0 two: %SystemSingle, 2 speed: %SystemSingle, 5 r: %SystemSingle, 0",
+        /* No time passes, so the speed stays. */
+        "PUSH, zero PUSH, two PUSH, speed PUSH, two PUSH, two PUSH, zero PUSH, r EXTERN, "
+        "\"UnityEngineMathf.__SmoothDamp__SystemSingle_SystemSingle_SystemSingleRef_SystemSingle_"
+        "SystemSingle_SystemSingle__SystemSingle\" PUSH, speed" LOG
+        /* Now it overshoots, and stops at the target. */
+        "PUSH, zero PUSH, two PUSH, speed PUSH, two PUSH, two PUSH, two PUSH, r EXTERN, "
+        "\"UnityEngineMathf.__SmoothDamp__SystemSingle_SystemSingle_SystemSingleRef_SystemSingle_"
+        "SystemSingle_SystemSingle__SystemSingle\" PUSH, r" LOG "PUSH, speed" LOG,
+        NULL);
+    assert_text_equal(run(program), "5\n2\n0\n");
 }
 
 #define TOKEN "VRCSDK3DataDataToken"
@@ -388,6 +460,8 @@ int main(void) {
         cmocka_unit_test(instructions),
         cmocka_unit_test(a_library_is_linked_and_reset),
         cmocka_unit_test(externs_behave_as_dot_net_does),
+        cmocka_unit_test(decimals_keep_their_scale_and_round_to_even),
+        cmocka_unit_test(a_ref_parameter_is_read_and_written),
         cmocka_unit_test(a_dictionary_reuses_freed_places),
         cmocka_unit_test(base64_goes_there_and_back),
         cmocka_unit_test(every_extern_survives_edge_values),

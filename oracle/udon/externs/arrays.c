@@ -58,16 +58,22 @@ static NetValue set(NetCall *call) {
     return NET_NOTHING;
 }
 
-/* The variant is added to the length. */
-static NetValue length(NetCall *call) {
+static void check_dimension(const NetCall *call) {
     if (net_option(call, 1, NET_INT32, 0) != 0) {
         net_throw(call->runtime, "IndexOutOfRangeException", "the array has one dimension");
     }
+}
+
+/* The variant is added to the length. */
+static NetValue length(NetCall *call) {
+    check_dimension(call);
     return net_integer(call->target->result, call->in[0].object->length + call->target->variant);
 }
 
-static NetValue rank(NetCall *call) {
-    return net_int32(call->target->variant);
+/* What is the same for every array. */
+static NetValue constant(NetCall *call) {
+    check_dimension(call);
+    return net_integer(call->target->result, call->target->variant);
 }
 
 static void copy_elements(NetCall *call, NetValue from, int64_t start, NetValue to, int64_t place,
@@ -163,7 +169,11 @@ const NetRow net_any_array_rows[] = {
     {"Int32 GetLength(Int32)", length},
     {"Int64 GetLongLength(Int32)", length},
     {"Int32 GetUpperBound(Int32)", length, -1},
-    {"Int32 get_Rank()", rank, 1},
+    {"Int32 GetLowerBound(Int32)", constant, 0},
+    {"Int32 get_Rank()", constant, 1},
+    {"Boolean get_IsFixedSize()", constant, true},
+    {"Boolean get_IsReadOnly()", constant, false},
+    {"Boolean get_IsSynchronized()", constant, false},
     {"Object GetValue(N)", get, 0, INDEXES},
     {"Void SetValue(Object, N)", set, 2, INDEXES},
     {"Void CopyTo(Array, N)", copy_to, 0, INDEXES},

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "oracle/udon/externs/families.h"
+#include "oracle/udon/net/decimal.h"
 
 static _Noreturn void throw_overflow(NetRuntime *runtime, NetType type) {
     net_throw(runtime, "OverflowException", "the value does not fit a %s",
@@ -15,7 +16,17 @@ static bool is_convertible(NetType from, NetType to) {
     if (from == NET_CHAR || to == NET_CHAR) {
         return from == to || net_is_integer(from) || net_is_integer(to);
     }
-    return from <= NET_DOUBLE;
+    return from <= NET_DOUBLE || from == NET_DECIMAL;
+}
+
+/* The nearest Int64, or if it is positive UInt64. `type` is where it is going. */
+static NetValue nearest_integer(NetRuntime *runtime, NetDecimal decimal, NetType type) {
+    __uint128_t size = net_decimal_round(decimal, 0, NET_ROUND_TO_EVEN).magnitude;
+    if (size > (decimal.negative ? (uint64_t)INT64_MIN : UINT64_MAX)) {
+        throw_overflow(runtime, type);
+    }
+    return decimal.negative ? net_wrap(NET_INT64, -(uint64_t)size)
+                            : net_wrap(NET_UINT64, (uint64_t)size);
 }
 
 NetValue net_convert(NetRuntime *runtime, NetValue value, NetType type) {
@@ -28,13 +39,18 @@ NetValue net_convert(NetRuntime *runtime, NetValue value, NetType type) {
     if (type == NET_BOOLEAN) {
         return net_boolean(net_as_double(value) != 0);
     }
+    if (type == NET_DECIMAL) {
+        return net_new_decimal(runtime, net_as_decimal(runtime, value));
+    }
     if (type == NET_SINGLE && value.type == NET_INT64) {
         return net_real(type, (float)value.integer); /* by way of Double it would round twice */
     }
     if (net_is_real(type)) {
         return net_real(type, net_as_double(value));
     }
-    if (net_is_real(value.type)) {
+    if (value.type == NET_DECIMAL) {
+        value = nearest_integer(runtime, net_decimal(value), type);
+    } else if (net_is_real(value.type)) {
         double rounded = nearbyint(value.real);
         if (!(rounded >= -0x1p63 && rounded < 0x1p64)) {
             throw_overflow(runtime, type);
@@ -157,7 +173,7 @@ static NetValue identity(NetCall *call) {
     return call->in[0];
 }
 
-#define CONVERTIBLE (PRIMITIVES | ONLY(STRING) | ONLY(OBJECT))
+#define CONVERTIBLE (SCALARS | ONLY(STRING) | ONLY(OBJECT))
 #define TO(Type)                                                                                   \
     {"static " #Type " To" #Type "(N)", convert, 0, CONVERTIBLE}, {                                \
         "static " #Type " To" #Type "(N, IFormatProvider)", convert, 0,                            \
@@ -173,6 +189,7 @@ const NetRow net_convert_rows[] = {
     TO(Char),
     TO(Single),
     TO(Double),
+    TO(Decimal),
     TO_INTEGER(SByte),
     TO_INTEGER(Byte),
     TO_INTEGER(Int16),
@@ -181,7 +198,7 @@ const NetRow net_convert_rows[] = {
     TO_INTEGER(UInt32),
     TO_INTEGER(Int64),
     TO_INTEGER(UInt64),
-    {"static String ToString(N, IFormatProvider?)", net_to_string, 0, PRIMITIVES | ONLY(OBJECT)},
+    {"static String ToString(N, IFormatProvider?)", net_to_string, 0, SCALARS | ONLY(OBJECT)},
     {"static String ToBase64String(Byte[])", to_base64},
     {"static String ToBase64String(Byte[], Int32, Int32)", to_base64},
     {"static Byte[] FromBase64String(String)", from_base64},
@@ -196,7 +213,7 @@ typedef union {
     uint32_t bits;
 } SingleBits;
 
-static uint64_t bits_of(NetValue value) {
+uint64_t net_bits_of(NetValue value) {
     return value.type == NET_SINGLE ? (SingleBits){(float)value.real}.bits
                                     : (uint64_t)value.integer;
 }
@@ -209,13 +226,13 @@ static NetValue from_bits(NetType type, uint64_t bits) {
 }
 
 static NetValue reinterpret(NetCall *call) {
-    return from_bits(call->target->result, bits_of(call->in[0]));
+    return from_bits(call->target->result, net_bits_of(call->in[0]));
 }
 
 static NetValue get_bytes(NetCall *call) {
     NetObject *bytes = net_new_values(call->runtime, net_byte_size(call->in[0].type), NET_NOTHING);
     for (int32_t index = 0; index < bytes->length; index++) {
-        bytes->items[index] = net_wrap(NET_BYTE, bits_of(call->in[0]) >> 8 * index);
+        bytes->items[index] = net_wrap(NET_BYTE, net_bits_of(call->in[0]) >> 8 * index);
     }
     return net_reference(call->target->result, bytes);
 }

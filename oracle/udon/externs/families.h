@@ -5,6 +5,8 @@
 #include "oracle/udon/net/compare.h"
 
 extern const NetRow net_primitive_rows[];
+extern const NetRow net_decimal_rows[];
+extern const NetRow net_decimal_math_rows[];
 extern const NetRow net_character_rows[];
 extern const NetRow net_convert_rows[];
 extern const NetRow net_bit_converter_rows[];
@@ -58,8 +60,10 @@ void net_reverse(NetRuntime *runtime, NetValue *values, int64_t count);
 
 /* Of Object.ToString, Equals and CompareTo. */
 NetFunction net_to_string, net_equals_extern, net_compare_extern;
-/* A checked conversion between any two of Boolean, Char and the numbers. */
+/* A checked conversion between any two of Boolean, Char, Decimal and the numbers. */
 NetValue net_convert(NetRuntime *runtime, NetValue value, NetType type);
+/* An integer with its sign extended, or the encoding of a Single or a Double. */
+uint64_t net_bits_of(NetValue value);
 /* The quotient of two integers of `type`. */
 NetValue net_divide(NetRuntime *runtime, NetType type, int64_t left, int64_t right);
 /* Parses as `type`, or throws. */

@@ -151,7 +151,7 @@ const NetRow net_math_rows[] = {
     {"static Double Round(Double, Int32, MidpointRounding?)", round_to_digits},
     {"static Double Round(Double, MidpointRounding)", round_to_digits},
     {"static N Abs(N)", absolute, 0, SIGNED},
-    {"static Int32 Sign(N)", sign, 0, SIGNED},
+    {"static Int32 Sign(N)", sign, 0, SIGNED | ONLY(DECIMAL)},
     {"static N Min(N, N)", extreme_or_nan, MINIMUM, NUMBERS},
     {"static N Max(N, N)", extreme_or_nan, MAXIMUM, NUMBERS},
     {"static N DivRem(N, N, N&)", divide_with_remainder, 0, ONLY(INT32) | ONLY(INT64)},
@@ -189,10 +189,30 @@ static float move_towards(float from, float to, float most) {
     return fabsf(to - from) <= most ? to : from + (to >= from ? most : -most);
 }
 
+static float apply_gamma(float value, float most, float gamma) {
+    return fabsf(value) > most ? value : copysignf(powf(fabsf(value) / most, gamma) * most, value);
+}
+
+/* The sRGB curve, which Unity continues past 1 with a plain power. */
+static float gamma_to_linear(float value) {
+    return value <= 0.04045F ? value / 12.92F
+           : value < 1       ? powf((value + 0.055F) / 1.055F, 2.4F)
+                             : powf(value, 2.2F);
+}
+
+static float linear_to_gamma(float value) {
+    return value <= 0.0031308F ? fmaxf(value, 0) * 12.92F
+           : value < 1         ? 1.055F * powf(value, 1 / 2.4F) - 0.055F
+                               : powf(value, 1 / 2.2F);
+}
+
 /*    name  parameters  result, from `first`, `second` and `third` */
 #define SINGLE_FORMULAS(X)                                                                         \
     X(Sign, "Single", first >= 0 ? 1 : -1)                                                         \
     X(Clamp01, "Single", clamp_to(first, 1))                                                       \
+    X(GammaToLinearSpace, "Single", gamma_to_linear(first))                                        \
+    X(LinearToGammaSpace, "Single", linear_to_gamma(first))                                        \
+    X(Gamma, "Single, Single, Single", apply_gamma(first, second, third))                          \
     X(Repeat, "Single, Single", repeat(first, second))                                             \
     X(PingPong, "Single, Single", second - fabsf(repeat(first, second * 2) - second))              \
     X(DeltaAngle, "Single, Single", delta_angle(first, second))                                    \
@@ -229,6 +249,28 @@ static NetValue approximately(NetCall *call) {
                        fmaxf(1e-6F * fmaxf(fabsf(left), fabsf(right)), FLT_TRUE_MIN * 8));
 }
 
+/* A step of a critically damped spring. The variant is whether the values are angles. */
+static NetValue smooth_damp(NetCall *call) {
+    float current = (float)call->in[0].real;
+    float target = (float)call->in[1].real;
+    target = call->target->variant ? current + delta_angle(current, target) : target;
+    float velocity = (float)call->in[2].real;
+    float smooth_time = fmaxf((float)call->in[3].real, 0.0001F);
+    float most_offset = (float)call->in[4].real * smooth_time;
+    float time_step = (float)call->in[5].real;
+
+    float frequency = 2 / smooth_time;
+    float phase = frequency * time_step;
+    float decay = 1 / (1 + phase + 0.48F * phase * phase + 0.235F * phase * phase * phase);
+    float offset = fmaxf(-most_offset, fminf(current - target, most_offset));
+    float drift = (velocity + frequency * offset) * time_step;
+    float next = current - offset + (offset + drift) * decay;
+    bool overshoots = (target - current > 0) == (next > target);
+    call->in[2] =
+        net_real(NET_SINGLE, overshoots ? 0 / time_step : (velocity - frequency * drift) * decay);
+    return net_real(NET_SINGLE, overshoots ? target : next);
+}
+
 enum { IS_POWER, NEXT_POWER, CLOSEST_POWER };
 
 static NetValue power_of_two(NetCall *call) {
@@ -263,6 +305,10 @@ const NetRow net_mathf_rows[] = {
     {"static Single Min(Single[])", extreme_of_array, MINIMUM},
     {"static Single Max(Single[])", extreme_of_array, MAXIMUM},
     {"static Boolean Approximately(Single, Single)", approximately},
+    {"static Single SmoothDamp(Single, Single, Single^, Single, Single, Single)", smooth_damp,
+     false},
+    {"static Single SmoothDampAngle(Single, Single, Single^, Single, Single, Single)", smooth_damp,
+     true},
     {"static Boolean IsPowerOfTwo(Int32)", power_of_two, IS_POWER},
     {"static Int32 NextPowerOfTwo(Int32)", power_of_two, NEXT_POWER},
     {"static Int32 ClosestPowerOfTwo(Int32)", power_of_two, CLOSEST_POWER},

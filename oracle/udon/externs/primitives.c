@@ -138,8 +138,25 @@ static NetValue boolean_name(NetCall *call) {
     return net_take_string(call->runtime);
 }
 
+/* As Mono has it: the two halves of a wide value are folded, and a narrow one is repeated. */
+static NetValue hash_code(NetCall *call) {
+    NetValue value = call->in[0];
+    uint64_t bits = net_bits_of(value);
+    switch (value.type) {
+    case NET_SBYTE:
+        return net_wrap(NET_INT32, bits ^ bits << 8);
+    case NET_CHAR:
+    case NET_INT16:
+        return net_wrap(NET_INT32, (uint16_t)bits | bits << 16);
+    default:
+        return net_wrap(NET_INT32, net_byte_size(value.type) == 8 ? bits ^ bits >> 32 : bits);
+    }
+}
+
 #define COUNTABLE (INTEGERS | ONLY(CHAR))
 #define ORDERED (NUMBERS | ONLY(CHAR))
+#define COMPARABLE (ORDERED | ONLY(DECIMAL))
+#define FORMATTED (NUMBERS | ONLY(DECIMAL))
 #define WIDE FROM_TO(INT32, UINT64)
 
 const NetRow net_primitive_rows[] = {
@@ -166,11 +183,12 @@ const NetRow net_primitive_rows[] = {
     {"static T op_ConditionalXor(T, T)", arithmetic, OPERATOR_BIT_XOR, ONLY(BOOLEAN)},
     {"static Boolean op_Equality(T, T)", comparison, EQUAL},
     {"static Boolean op_Inequality(T, T)", comparison, ~EQUAL},
-    {"static Boolean op_LessThan(T, T)", comparison, BELOW, ORDERED},
-    {"static Boolean op_LessThanOrEqual(T, T)", comparison, BELOW | EQUAL, ORDERED},
-    {"static Boolean op_GreaterThan(T, T)", comparison, ABOVE, ORDERED},
-    {"static Boolean op_GreaterThanOrEqual(T, T)", comparison, ABOVE | EQUAL, ORDERED},
+    {"static Boolean op_LessThan(T, T)", comparison, BELOW, COMPARABLE},
+    {"static Boolean op_LessThanOrEqual(T, T)", comparison, BELOW | EQUAL, COMPARABLE},
+    {"static Boolean op_GreaterThan(T, T)", comparison, ABOVE, COMPARABLE},
+    {"static Boolean op_GreaterThanOrEqual(T, T)", comparison, ABOVE | EQUAL, COMPARABLE},
     {"Boolean Equals(T)", net_equals_extern},
+    {"Int32 GetHashCode()", hash_code, 0, PRIMITIVES},
     {"Int32 CompareTo(T)", net_compare_extern},
     {"Int32 CompareTo(Object)", net_compare_extern},
     {"static T get_MinValue()", constant, LEAST, ORDERED},
@@ -186,11 +204,11 @@ const NetRow net_primitive_rows[] = {
     {"static Boolean IsPositiveInfinity(T)", classify, POSITIVE_INFINITY, REALS},
     {"static Boolean IsNegativeInfinity(T)", classify, NEGATIVE_INFINITY, REALS},
     {"String ToString(IFormatProvider)", net_to_string},
-    {"String ToString(String, IFormatProvider?)", net_to_string, 0, NUMBERS},
+    {"String ToString(String, IFormatProvider?)", net_to_string, 0, FORMATTED},
     {"static T Parse(String)", parse},
-    {"static T Parse(String, IFormatProvider)", parse, 0, NUMBERS},
-    {"static T Parse(String, NumberStyles, IFormatProvider?)", parse, 0, NUMBERS},
+    {"static T Parse(String, IFormatProvider)", parse, 0, FORMATTED},
+    {"static T Parse(String, NumberStyles, IFormatProvider?)", parse, 0, FORMATTED},
     {"static Boolean TryParse(String, T&)", try_parse},
-    {"static Boolean TryParse(String, NumberStyles, IFormatProvider, T&)", try_parse, 0, NUMBERS},
+    {"static Boolean TryParse(String, NumberStyles, IFormatProvider, T&)", try_parse, 0, FORMATTED},
     {NULL},
 };

@@ -134,7 +134,8 @@ static NetValue is_blank(NetCall *call) {
 void net_append_replaced(NetCall *call, NetText text) {
     NetText old = required_text(call, 1);
     NetText replacement = net_input_text(call, 2);
-    int64_t comparison = comparison_of(call, NET_ORDINAL);
+    int64_t comparison =
+        comparison_of(call, net_input_of(call, 3, NET_CULTURE) ? NET_BY_CULTURE : NET_ORDINAL);
     if (old.length == 0) {
         net_throw(call->runtime, "ArgumentException", "the string to replace is empty");
     }
@@ -239,6 +240,7 @@ const NetRow net_string_search_rows[] = {
     {"static Boolean IsNullOrWhiteSpace(String)", is_blank, true},
     {"String Replace(Char, Char)", replace},
     {"String Replace(String, String, StringComparison?)", replace},
+    {"String Replace(String, String, Boolean, CultureInfo)", replace},
     {"String[] Split(N, StringSplitOptions)", split, 0, PARTS},
     {"String[] Split(N, Int32, StringSplitOptions)", split, 0, PARTS},
     {"String[] Split(Char[], StringSplitOptions?)", split},

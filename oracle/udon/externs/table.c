@@ -6,9 +6,10 @@
 #include "compiler/support/memory.h"
 #include "oracle/udon/externs/families.h"
 
-#define ELEMENTS                                                                                   \
-    (PRIMITIVES | ONLY(OBJECT) | ONLY(STRING) | ONLY(TYPE) | ONLY(TOKEN) | ONLY(LIST) |            \
+#define VALUES                                                                                     \
+    (SCALARS | ONLY(OBJECT) | ONLY(STRING) | ONLY(TYPE) | ONLY(TOKEN) | ONLY(LIST) |               \
      ONLY(DICTIONARY) | ONLY(VECTOR3))
+#define ELEMENTS (VALUES | ONLY(GAME_OBJECT) | ONLY(TRANSFORM))
 
 typedef struct {
     const NetRow *rows;
@@ -17,7 +18,9 @@ typedef struct {
 } Family;
 
 static const Family families[] = {
-    {net_primitive_rows, PRIMITIVES},
+    {net_primitive_rows, SCALARS},
+    {net_decimal_rows, ONLY(DECIMAL)},
+    {net_decimal_math_rows, ONLY(DECIMAL) | ONLY(MATH)},
     {net_character_rows, ONLY(CHAR)},
     {net_convert_rows, ONLY(CONVERT)},
     {net_bit_converter_rows, ONLY(BIT_CONVERTER)},
@@ -30,7 +33,7 @@ static const Family families[] = {
     {net_typed_array_rows, 0, ELEMENTS},
     {net_array_class_rows, ONLY(ARRAY)},
     {net_object_rows, ONLY(OBJECT) | ONLY(TYPE)},
-    {net_inherited_rows, ELEMENTS | ONLY(ARRAY) | ONLY(BUILDER), ELEMENTS},
+    {net_inherited_rows, VALUES | ONLY(ARRAY) | ONLY(BUILDER), ELEMENTS},
     {net_host_rows, ONLY(DEBUG) | ONLY(BEHAVIOUR) | ONLY(CULTURE) | ONLY(VECTOR3)},
     {net_token_rows, ONLY(TOKEN)},
     {net_list_rows, ONLY(LIST)},
@@ -49,8 +52,8 @@ static bool set_has(NetTypeSet set, NetType type) {
 }
 
 static Text next_word(const char **at) {
-    *at += strspn(*at, " (),?&*");
-    Text word = {*at, strcspn(*at, " (),?&*")};
+    *at += strspn(*at, " (),?&^*");
+    Text word = {*at, strcspn(*at, " (),?&^*")};
     *at += word.length;
     return word;
 }
@@ -110,8 +113,10 @@ static void expand_row(Expansion *expansion, const NetRow *row, NetType each) {
             add_extern(expansion, entry);
         }
         assert(entry.input_count < NET_MOST_INPUTS);
-        entry.by_reference |= (*at == '&' || *at == '*' ? 1U : 0U) << entry.input_count;
-        entry.out_parameter = *at == '&' ? entry.input_count : entry.out_parameter;
+        bool is_written = *at == '&' || *at == '^';
+        entry.by_reference |= (is_written || *at == '*' ? 1U : 0U) << entry.input_count;
+        entry.out_parameter = is_written ? entry.input_count : entry.out_parameter;
+        entry.reads_out_parameter |= *at == '^';
         entry.inputs[entry.input_count++] = type_of_word(word, expansion->owner, each);
     }
     add_extern(expansion, entry);

@@ -5,7 +5,7 @@
  *   T       the owner; P is T promoted to at least Int32, and E is the element of an array T
  *   N       each of the row's `types`; in a row with no N, `types` restricts the owner
  *   Type?   the list of parameters may end before this one
- *   Type&   an `out` parameter; Type* is passed by reference too, but only read */
+ *   Type&   an `out` parameter; Type^ is read as well as written, and Type* is only read */
 #pragma once
 
 #include "oracle/udon/emulator.h"
@@ -34,6 +34,7 @@ struct NetExtern {
     uint32_t by_reference; /* a bit for each input */
     NetType result;
     bool has_instance;
+    bool reads_out_parameter;
     uint32_t id; /* dense */
     Text name;
     Text signature;
@@ -50,6 +51,7 @@ typedef uint64_t NetTypeSet;
 #define REALS FROM_TO(SINGLE, DOUBLE)
 #define NUMBERS FROM_TO(SBYTE, DOUBLE)
 #define PRIMITIVES FROM_TO(BOOLEAN, DOUBLE)
+#define SCALARS (PRIMITIVES | ONLY(DECIMAL))
 
 typedef struct {
     const char *declaration; /* NULL ends a family's rows */

@@ -5,11 +5,16 @@
 #include <math.h>
 #include <utf8proc.h>
 
+#include "oracle/udon/net/decimal.h"
+
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
 double net_as_double(NetValue number) {
     if (net_is_real(number.type)) {
         return number.real;
+    }
+    if (number.type == NET_DECIMAL) {
+        return net_decimal_to_double(net_decimal(number));
     }
     return number.type == NET_UINT64 ? (double)(uint64_t)number.integer : (double)number.integer;
 }
@@ -27,6 +32,9 @@ bool net_equals(NetRuntime *runtime, NetValue left, NetValue right) {
         net_charge(runtime, length);
         return memcmp(left.object->items, right.object->items, 2 * (size_t)length) == 0;
     }
+    if (type == NET_DECIMAL) {
+        return net_decimal_compare(net_decimal(left), net_decimal(right)) == 0;
+    }
     if (type == NET_VECTOR3) {
         return net_vector_axis(left, 0) == net_vector_axis(right, 0) &&
                net_vector_axis(left, 1) == net_vector_axis(right, 1) &&
@@ -43,7 +51,8 @@ uint64_t net_hash(NetRuntime *runtime, NetValue value) {
         return text_hash(
             (Text){(const char *)value.object->items, 2 * (size_t)value.object->length});
     }
-    if (type == NET_VECTOR3 || (net_is_real(type) && (value.real == 0 || isnan(value.real)))) {
+    if (type == NET_VECTOR3 || type == NET_DECIMAL ||
+        (net_is_real(type) && (value.real == 0 || isnan(value.real)))) {
         return 0;
     }
     uint64_t bits = (uint64_t)value.integer;
@@ -73,7 +82,8 @@ int64_t net_compare(NetRuntime *runtime, NetValue left, NetValue right) {
     if (type == NET_NULL || right.type == NET_NULL) {
         return ORDER(type != NET_NULL, right.type != NET_NULL);
     }
-    if (type != net_type_of(right) || (type > NET_TOKEN && type != NET_STRING)) {
+    if (type != net_type_of(right) ||
+        (type > NET_TOKEN && type != NET_STRING && type != NET_DECIMAL)) {
         net_throw(runtime, "ArgumentException", "a %s cannot be ordered against a %s",
                   net_type_name(type, NET_FULL_NAME).text,
                   net_type_name(net_type_of(right), NET_FULL_NAME).text);
@@ -86,6 +96,8 @@ int64_t net_compare(NetRuntime *runtime, NetValue left, NetValue right) {
     case NET_SINGLE:
     case NET_DOUBLE:
         return compare_reals(left.real, right.real);
+    case NET_DECIMAL:
+        return net_decimal_compare(net_decimal(left), net_decimal(right));
     case NET_UINT64:
         return ORDER((uint64_t)left.integer, (uint64_t)right.integer);
     default:

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "oracle/udon/net/decimal.h"
 #include "oracle/udon/net/text.h"
 
 /* The value is 0.DIGITS times ten to the `point`. Zero has no digits. */
@@ -12,60 +13,70 @@ typedef struct {
     int count;
     int point;
     bool negative;
-} Decimal;
+} Numeral;
 
-static void round_to(Decimal *decimal, int count) {
-    if (count < decimal->count) {
-        bool carry = count >= 0 && decimal->digits[count] >= '5';
-        decimal->count = count > 0 ? count : 0;
-        while (carry && decimal->count && decimal->digits[decimal->count - 1] == '9') {
-            decimal->count--;
+static void round_to(Numeral *numeral, int count) {
+    if (count < numeral->count) {
+        bool carry = count >= 0 && numeral->digits[count] >= '5';
+        numeral->count = count > 0 ? count : 0;
+        while (carry && numeral->count && numeral->digits[numeral->count - 1] == '9') {
+            numeral->count--;
         }
-        if (carry && decimal->count == 0) {
-            decimal->digits[decimal->count++] = '0';
-            decimal->point++;
+        if (carry && numeral->count == 0) {
+            numeral->digits[numeral->count++] = '0';
+            numeral->point++;
         }
         if (carry) {
-            decimal->digits[decimal->count - 1]++;
+            numeral->digits[numeral->count - 1]++;
         }
     }
-    while (decimal->count && decimal->digits[decimal->count - 1] == '0') {
-        decimal->count--;
+    while (numeral->count && numeral->digits[numeral->count - 1] == '0') {
+        numeral->count--;
     }
-    if (decimal->count == 0) {
-        *decimal = (Decimal){.point = 1};
+    if (numeral->count == 0) {
+        *numeral = (Numeral){.point = 1};
     }
 }
 
-static Decimal decimal_of_integer(NetValue number) {
-    Decimal decimal = {.negative = number.type != NET_UINT64 && number.integer < 0};
-    uint64_t magnitude = decimal.negative ? -(uint64_t)number.integer : (uint64_t)number.integer;
+static Numeral numeral_of_integer(NetValue number) {
+    Numeral numeral = {.negative = number.type != NET_UINT64 && number.integer < 0};
+    uint64_t magnitude = numeral.negative ? -(uint64_t)number.integer : (uint64_t)number.integer;
     for (uint64_t rest = magnitude; rest; rest /= 10) {
-        decimal.count++;
+        numeral.count++;
     }
-    for (int index = decimal.count; index-- > 0; magnitude /= 10) {
-        decimal.digits[index] = (char)('0' + magnitude % 10);
+    for (int index = numeral.count; index-- > 0; magnitude /= 10) {
+        numeral.digits[index] = (char)('0' + magnitude % 10);
     }
-    decimal.point = decimal.count ? decimal.count : 1;
-    return decimal;
+    numeral.point = numeral.count ? numeral.count : 1;
+    return numeral;
 }
 
-static Decimal decimal_of_real(NetRuntime *runtime, double real, int precision) {
+static Numeral numeral_of_decimal(NetDecimal decimal) {
+    Numeral numeral = {.negative = decimal.negative};
+    for (__uint128_t rest = decimal.magnitude; rest; rest /= 10) {
+        memmove(numeral.digits + 1, numeral.digits, numeral.count++);
+        numeral.digits[0] = (char)('0' + rest % 10);
+    }
+    numeral.point = numeral.count - decimal.scale;
+    return numeral;
+}
+
+static Numeral numeral_of_real(NetRuntime *runtime, double real, int precision) {
     /* Enough digits that printf's own rounding cannot make or hide a tie. */
     enum { EXACT_DIGITS = 36, PRINTF_COST = 2048 };
     char text[EXACT_DIGITS + 16];
     net_charge(runtime, PRINTF_COST);
     snprintf(text, sizeof text, "%.*e", EXACT_DIGITS - 1, fabs(real));
-    Decimal decimal = {
+    Numeral numeral = {
         {text[0]}, EXACT_DIGITS, (int)strtol(text + EXACT_DIGITS + 2, NULL, 10) + 1, real < 0};
-    memcpy(decimal.digits + 1, text + 2, EXACT_DIGITS - 1);
-    round_to(&decimal, precision);
-    return decimal;
+    memcpy(numeral.digits + 1, text + 2, EXACT_DIGITS - 1);
+    round_to(&numeral, precision);
+    return numeral;
 }
 
-static bool round_trips(const Decimal *decimal, NetValue number) {
+static bool round_trips(const Numeral *numeral, NetValue number) {
     char text[64];
-    snprintf(text, sizeof text, "0.%.*se%d", decimal->count, decimal->digits, decimal->point);
+    snprintf(text, sizeof text, "0.%.*se%d", numeral->count, numeral->digits, numeral->point);
     return net_real(number.type, strtod(text, NULL)).real == fabs(number.real);
 }
 
@@ -76,42 +87,42 @@ typedef struct {
     bool grouped;
 } Layout;
 
-static void append_plain(NetRuntime *runtime, Decimal decimal, Layout layout) {
-    round_to(&decimal, decimal.point + layout.most_decimals);
-    int whole = decimal.count && decimal.point > 0 ? decimal.point : 0;
+static void append_plain(NetRuntime *runtime, Numeral numeral, Layout layout) {
+    round_to(&numeral, numeral.point + layout.most_decimals);
+    int whole = numeral.count && numeral.point > 0 ? numeral.point : 0;
     whole = whole > layout.least_whole_digits ? whole : layout.least_whole_digits;
-    int decimals = decimal.count - decimal.point;
+    int decimals = numeral.count - numeral.point;
     decimals = decimals > layout.least_decimals ? decimals : layout.least_decimals;
     Buffer *text = &runtime->utf8;
     text->length = 0;
-    buffer_append_repeated(text, '-', decimal.negative);
+    buffer_append_repeated(text, '-', numeral.negative);
     for (int place = whole; place > -decimals; place--) {
-        int index = decimal.point - place;
+        int index = numeral.point - place;
         if (place == 0 || (layout.grouped && place > 0 && place < whole && place % 3 == 0)) {
             buffer_append_byte(text, place ? ',' : '.');
         }
         buffer_append_byte(
-            text, (char)(index >= 0 && index < decimal.count ? decimal.digits[index] : '0'));
+            text, (char)(index >= 0 && index < numeral.count ? numeral.digits[index] : '0'));
     }
     net_append_ascii(runtime, buffer_text(text).bytes);
 }
 
-static void append_scientific(NetRuntime *runtime, Decimal decimal, Layout layout, char letter,
+static void append_scientific(NetRuntime *runtime, Numeral numeral, Layout layout, char letter,
                               int exponent_digits) {
-    round_to(&decimal, layout.most_decimals + 1);
+    round_to(&numeral, layout.most_decimals + 1);
     char exponent[32];
-    snprintf(exponent, sizeof exponent, "%c%+0*d", letter, exponent_digits + 1, decimal.point - 1);
-    decimal.point = 1;
-    append_plain(runtime, decimal, layout);
+    snprintf(exponent, sizeof exponent, "%c%+0*d", letter, exponent_digits + 1, numeral.point - 1);
+    numeral.point = 1;
+    append_plain(runtime, numeral, layout);
     net_append_ascii(runtime, exponent);
 }
 
-static void append_general(NetRuntime *runtime, Decimal decimal, int precision, char letter) {
-    round_to(&decimal, precision);
-    if (decimal.point > precision || decimal.point < -3) {
-        append_scientific(runtime, decimal, (Layout){1, 0, precision - 1}, letter, 2);
+static void append_general(NetRuntime *runtime, Numeral numeral, int precision, char letter) {
+    round_to(&numeral, precision);
+    if (numeral.point > precision || numeral.point < -3) {
+        append_scientific(runtime, numeral, (Layout){1, 0, precision - 1}, letter, 2);
     } else {
-        append_plain(runtime, decimal, (Layout){1, 0, precision - decimal.point});
+        append_plain(runtime, numeral, (Layout){1, 0, precision - numeral.point});
     }
 }
 
@@ -150,26 +161,27 @@ static Format parse_format(NetRuntime *runtime, NetText units) {
 }
 
 /* Sets the precision of a general format to the number of digits that it shows. */
-static Decimal decimal_for(NetRuntime *runtime, NetValue number, Format *format) {
+static Numeral numeral_for(NetRuntime *runtime, NetValue number, Format *format) {
     enum { MOST_INTEGER_DIGITS = 20 };
     bool is_real = net_is_real(number.type);
     int usual = number.type == NET_SINGLE ? 7 : is_real ? 15 : MOST_INTEGER_DIGITS;
     bool wants_more = (format->letter == 'G' && format->precision > usual) ||
                       (format->letter == 'E' && format->precision >= usual);
     int digits = wants_more ? usual + 2 : usual;
-    Decimal decimal =
-        is_real ? decimal_of_real(runtime, number.real, digits) : decimal_of_integer(number);
+    Numeral numeral = is_real                      ? numeral_of_real(runtime, number.real, digits)
+                      : number.type == NET_DECIMAL ? numeral_of_decimal(net_decimal(number))
+                                                   : numeral_of_integer(number);
     if (format->letter == 'R' && is_real) {
-        if (!round_trips(&decimal, number)) {
+        if (!round_trips(&numeral, number)) {
             digits += 2;
-            decimal = decimal_of_real(runtime, number.real, digits);
+            numeral = numeral_of_real(runtime, number.real, digits);
         }
         *format = (Format){'G', format->lowered, digits};
     }
     if (format->letter == 'G' && format->precision <= 0) {
         format->precision = digits;
     }
-    return decimal;
+    return numeral;
 }
 
 static void append_hexadecimal(NetRuntime *runtime, NetValue number, Format format) {
@@ -189,23 +201,27 @@ void net_append_number(NetRuntime *runtime, NetValue number, NetText format_text
         return;
     }
     Format format = format_text.length ? parse_format(runtime, format_text) : (Format){'G'};
-    Decimal decimal = decimal_for(runtime, number, &format);
+    if (number.type == NET_DECIMAL && format.letter == 'G' && format.precision <= 0) {
+        int scale = net_decimal(number).scale;
+        format = (Format){.pattern = {1, scale, scale}};
+    }
+    Numeral numeral = numeral_for(runtime, number, &format);
     char exponent_letter = format.lowered ? 'e' : 'E';
     int decimals = format.precision >= 0 ? format.precision : format.letter == 'E' ? 6 : 2;
     Layout fixed = {1, decimals, decimals, format.letter == 'N' || format.letter == 'P'};
     if (format.letter == 'G') {
-        append_general(runtime, decimal, format.precision, exponent_letter);
+        append_general(runtime, numeral, format.precision, exponent_letter);
     } else if (format.letter == 'E') {
-        append_scientific(runtime, decimal, fixed, exponent_letter, 3);
+        append_scientific(runtime, numeral, fixed, exponent_letter, 3);
     } else if (format.letter == 'F' || format.letter == 'N' || format.letter == 0) {
-        append_plain(runtime, decimal, format.letter ? fixed : format.pattern);
+        append_plain(runtime, numeral, format.letter ? fixed : format.pattern);
     } else if (format.letter == 'P') {
-        decimal.point += 2;
-        append_plain(runtime, decimal, fixed);
+        numeral.point += 2;
+        append_plain(runtime, numeral, fixed);
         net_append_ascii(runtime, " %");
-    } else if (format.letter == 'D' && !is_real) {
-        append_plain(runtime, decimal, (Layout){format.precision > 1 ? format.precision : 1});
-    } else if (format.letter == 'X' && !is_real) {
+    } else if (format.letter == 'D' && net_is_integer(number.type)) {
+        append_plain(runtime, numeral, (Layout){format.precision > 1 ? format.precision : 1});
+    } else if (format.letter == 'X' && net_is_integer(number.type)) {
         append_hexadecimal(runtime, number, format);
     } else {
         net_throw(runtime, format.letter == 'C' ? "NotEmulated" : "FormatException",

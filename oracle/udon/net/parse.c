@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "oracle/udon/net/decimal.h"
 #include "oracle/udon/net/text.h"
 
 #define BAD_FORMAT "FormatException"
@@ -50,6 +51,27 @@ static const char *parse_real(char *text, NetType type, int64_t styles, NetValue
     return is_special || isfinite(result->real) ? NULL : TOO_LARGE;
 }
 
+static const char *parse_decimal(NetRuntime *runtime, char *text, int64_t styles,
+                                 NetValue *result) {
+    NetDecimal decimal;
+    if (!check_syntax(text, styles)) {
+        return BAD_FORMAT;
+    }
+    if (!net_decimal_from_text(text, &decimal)) {
+        return TOO_LARGE;
+    }
+    *result = net_new_decimal(runtime, decimal);
+    return NULL;
+}
+
+static int64_t default_styles(NetType type) {
+    int64_t integer = NET_STYLE_LEADING_WHITE | NET_STYLE_TRAILING_WHITE | NET_STYLE_SIGN;
+    int64_t decimal = integer | NET_STYLE_POINT | NET_STYLE_THOUSANDS;
+    return net_is_real(type)     ? decimal | NET_STYLE_EXPONENT
+           : type == NET_DECIMAL ? decimal
+                                 : integer;
+}
+
 static const char *parse_hexadecimal(const char *text, NetType type, NetValue *result) {
     if (*text == '\0' || text[strspn(text, "0123456789abcdefABCDEF")]) {
         return BAD_FORMAT;
@@ -80,11 +102,7 @@ const char *net_parse(NetRuntime *runtime, NetValue string, NetType type, int64_
         *result = net_integer(type, units.length ? units.units[0] : 0);
         return units.length == 1 ? NULL : BAD_FORMAT;
     }
-    if (styles == NET_STYLE_DEFAULT) {
-        styles =
-            NET_STYLE_LEADING_WHITE | NET_STYLE_TRAILING_WHITE | NET_STYLE_SIGN |
-            (net_is_real(type) ? NET_STYLE_POINT | NET_STYLE_THOUSANDS | NET_STYLE_EXPONENT : 0);
-    }
+    styles = styles == NET_STYLE_DEFAULT ? default_styles(type) : styles;
     net_charge_values(runtime, units.length);
     size_t length = net_to_utf8(runtime, units).length;
     char *text = runtime->utf8.bytes;
@@ -99,6 +117,9 @@ const char *net_parse(NetRuntime *runtime, NetValue string, NetType type, int64_
     }
     if (type == NET_BOOLEAN) {
         return parse_boolean(text, result);
+    }
+    if (type == NET_DECIMAL) {
+        return parse_decimal(runtime, text, styles, result);
     }
     if (net_is_real(type)) {
         return parse_real(text, type, styles, result);

@@ -144,7 +144,7 @@ void net_append_value(NetRuntime *runtime, NetValue value, NetText format) {
     value.type = type;
     if (type == NET_STRING) {
         net_append(runtime, net_text(value));
-    } else if (net_is_number(type)) {
+    } else if (net_is_number(type) || type == NET_DECIMAL) {
         net_append_number(runtime, value, format);
     } else if (net_is_enum(type)) {
         append_enum(runtime, value);

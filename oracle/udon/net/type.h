@@ -41,13 +41,14 @@
     X(MATH, "System.Math")                                                                         \
     X(MATHF, "UnityEngine.Mathf")                                                                  \
     X(DEBUG, "UnityEngine.Debug")                                                                  \
-    /* Those with a NetObject. A Vector3 is a struct, but immutable here, so it can be shared. */  \
+    /* Those with a NetObject. The last two are structs, but immutable, so they can be shared. */  \
     X(OBJECT, "System.Object")                                                                     \
     X(STRING, "System.String")                                                                     \
     X(BUILDER, "System.Text.StringBuilder")                                                        \
     X(LIST, "VRC.SDK3.Data.DataList")                                                              \
     X(DICTIONARY, "VRC.SDK3.Data.DataDictionary")                                                  \
-    X(VECTOR3, "UnityEngine.Vector3")
+    X(VECTOR3, "UnityEngine.Vector3")                                                              \
+    X(DECIMAL, "System.Decimal")
 
 #define AS_ENUMERATOR(name, full_name) NET_##name,
 enum {
@@ -127,7 +128,7 @@ static inline bool net_is_enum(NetType type) {
 }
 
 static inline bool net_is_value_type(NetType type) {
-    return (type >= NET_BOOLEAN && type <= NET_TOKEN) || type == NET_VECTOR3;
+    return (type >= NET_BOOLEAN && type <= NET_TOKEN) || type == NET_VECTOR3 || type == NET_DECIMAL;
 }
 
 static inline bool net_is_array(NetType type) {
