@@ -1,23 +1,11 @@
 /* Rewrites a judged function to Core-13. Blocks are taken in reverse postorder, so every operand
  * and edge-arg is built before its use, and a Copy is only another name. The file's safepoints and
  * barriers are dropped, since the builder places its own. */
-#include "compiler/mir/json/host.h"
+#include "compiler/mir/json/importer.h"
 #include "compiler/mir/types.h"
 #include "compiler/support/limits.h"
 
-typedef struct {
-    const ClassicalFile *file;
-    const ClassicalFunction *function;
-    MirBuilder builder;
-    IdMap values;       /* by the file's numbers */
-    MirBlockId *blocks; /* by index */
-    uint32_t block;
-    const ClassicalInstruction *instruction;
-    IdList operands; /* of that instruction, as built */
-} Importer;
-
-/* Reports that a member of the current instruction is wrong, and returns NO_ID. */
-static MirValueId reject(const Importer *importer, const char *cause) {
+MirValueId reject_instruction(const Importer *importer, const char *cause) {
     const ClassicalFile *file = importer->file;
     const ClassicalBlock *block = &importer->function->blocks.items[importer->block];
     Text path = text_format(file->arena, "$.functions[%td].blocks[%u].instructions[%td]",
@@ -26,31 +14,6 @@ static MirValueId reject(const Importer *importer, const char *cause) {
     classical_malformed(file, path.bytes, "", "\"%.*s\" %s",
                         TEXT_ARGUMENTS(importer->instruction->text), cause);
     return NO_ID;
-}
-
-static const json_t *member(const Importer *importer, const char *key) {
-    return json_object_get(importer->instruction->json, key);
-}
-
-static const Symbol *symbol_of(const Importer *importer, Text text) {
-    return intern(importer->file->compilation, text);
-}
-
-static MirValueId build_integer(Importer *importer, ValueKind kind, int64_t integer) {
-    return mir_build_const(&importer->builder, (MirConstant){kind, .integer = integer});
-}
-
-static MirValueId build_null(Importer *importer) {
-    return build_integer(importer, KIND_NULL, 0);
-}
-
-static MirValueId build_arity_error(Importer *importer) {
-    return mir_build_raise(&importer->builder, ERROR_ARITY,
-                           symbol_of(importer, TEXT("the wrong number of arguments")));
-}
-
-static MirType operand_type(const Importer *importer, uint32_t index) {
-    return mir_value_type(importer->builder.function, importer->operands.items[index]);
 }
 
 /* Both sides are already evaluated. */
@@ -92,7 +55,7 @@ static MirValueId import_binary(Importer *importer) {
     while (!text_is(name, operator_spelling(operation)) &&
            !text_is(name, operator_ir_name(operation))) {
         if (++operation == OPERATOR_COUNT) {
-            return reject(importer, "is no binary operation");
+            return reject_instruction(importer, "is no binary operation");
         }
     }
     if ((operation == OPERATOR_BIT_AND || operation == OPERATOR_BIT_OR) &&
@@ -109,7 +72,7 @@ static MirValueId import_unary(Importer *importer) {
     return text_is(name, "neg")      ? mir_build_negate(&importer->builder, operand)
            : text_is(name, "not")    ? mir_build_not(&importer->builder, operand)
            : text_is(name, "bitnot") ? mir_build_complement(&importer->builder, operand)
-                                     : reject(importer, "is no unary operation");
+                                     : reject_instruction(importer, "is no unary operation");
 }
 
 /* Our own files give a user box by its index, as its name may also be a built-in's. */
@@ -132,7 +95,7 @@ static MirValueId import_constant(Importer *importer) {
     return importer->builder.module->boxes.items[box].is_static
                ? mir_build_const(&importer->builder,
                                  (MirConstant){KIND_INSTANCE, .static_box = box})
-               : reject(importer, "has the \"box_index\" of a box that is not static");
+               : reject_instruction(importer, "has the \"box_index\" of a box that is not static");
 }
 
 static MirValueId import_new_box(Importer *importer) {
@@ -176,138 +139,11 @@ static MirValueId import_type_op(Importer *importer) {
     tested.kinds |= tested.box != NO_ID ? KINDS_INSTANCE : 0;
     Text operation = json_text(member(importer, "operation"));
     if (!text_is(operation, "check") && !text_is(operation, "cast")) {
-        return reject(importer, "needs an \"operation\" of check or cast");
+        return reject_instruction(importer, "needs an \"operation\" of check or cast");
     }
     return mir_build_type_op(&importer->builder,
                              text_is(operation, "cast") ? TYPE_OP_CAST : TYPE_OP_CHECK,
                              importer->operands.items[0], tested);
-}
-
-static MirValueId build_box_call(Importer *importer, MirSelector selector) {
-    const Symbol *name =
-        mir_selector_has_name(selector) ? symbol_of(importer, importer->instruction->text) : NULL;
-    return mir_build_box_call(&importer->builder, selector, name, importer->operands.items,
-                              importer->operands.count);
-}
-
-/* A box may have a `birth` for each count of arguments, so it is called directly. */
-static MirValueId import_birth(Importer *importer) {
-    MirType receiver = operand_type(importer, 0);
-    uint32_t count = importer->operands.count;
-    Text box = receiver.box != NO_ID
-                   ? importer->builder.module->boxes.items[receiver.box].name->text
-                   : importer->instruction->box_name;
-    uint32_t birth = classical_find_method(importer->file, box, TEXT("birth"), count - 1);
-    if (birth != NO_ID && importer->file->functions.items[birth].parameters.count == count) {
-        return mir_build_call(&importer->builder, birth, importer->operands.items, count);
-    }
-    if (receiver.box == NO_ID && receiver.kinds & KINDS_INSTANCE && count > 1) {
-        return build_box_call(importer, SELECTOR_METHOD);
-    }
-    return receiver.box != NO_ID && count > 1 ? build_arity_error(importer) : build_null(importer);
-}
-
-/* The field in a legacy `getField(name)` or `setField(name, value)`. NULL for any other call, and
- * if a box of the file has such a method itself. */
-static const Symbol *legacy_field(const Importer *importer) {
-    const MirModule *module = importer->builder.module;
-    Text method = importer->instruction->text;
-    uint32_t count = importer->operands.count;
-    if (!(count == 2 && text_is(method, "getField")) &&
-        !(count == 3 && text_is(method, "setField"))) {
-        return NULL;
-    }
-    for (MirBoxId box = 0; box < module->boxes.count; box++) {
-        if (mir_find_method(module, box, symbol_of(importer, method)) != NO_ID) {
-            return NULL;
-        }
-    }
-    const MirInstruction *name =
-        mir_instruction(importer->builder.function, importer->operands.items[1]);
-    return name->opcode == MIR_CONST && name->constant.kind == KIND_STRING ? name->constant.string
-                                                                           : NULL;
-}
-
-static void drop_first_argument(IdList *operands) {
-    operands->count--;
-    memmove(operands->items + 1, operands->items + 2, (operands->count - 1) * sizeof(MirValueId));
-}
-
-static MirValueId import_upstream_method(Importer *importer) {
-    IdList *operands = &importer->operands;
-    if (text_is(importer->instruction->text, "birth")) {
-        return import_birth(importer);
-    }
-    const Symbol *field = legacy_field(importer);
-    if (field) {
-        drop_first_argument(operands);
-        return mir_build_box_call(&importer->builder,
-                                  operands->count == 1 ? SELECTOR_GET_FIELD : SELECTOR_SET_FIELD,
-                                  field, operands->items, operands->count);
-    }
-    /* Version 1 gives a ConsoleBox's method its receiver twice. */
-    if (text_is(importer->instruction->box_name, CONSOLE_BOX) && operands->count == 3 &&
-        operands->items[0] == operands->items[1]) {
-        drop_first_argument(operands);
-    }
-    return build_box_call(importer, SELECTOR_METHOD);
-}
-
-static MirValueId import_box_call(Importer *importer) {
-    Text name = importer->instruction->text;
-    for (MirSelector selector = SELECTOR_GET_INDEX; selector <= SELECTOR_AWAIT; selector++) {
-        if (!text_is(name, mir_selectors[selector].name)) {
-            continue;
-        }
-        if ((int)importer->operands.count != mir_selectors[selector].operand_count) {
-            return reject(importer, "has the wrong number of arguments");
-        }
-        return build_box_call(importer, selector);
-    }
-    return importer->file->extension ? build_box_call(importer, SELECTOR_METHOD)
-                                     : import_upstream_method(importer);
-}
-
-static MirValueId import_raise(Importer *importer) {
-    for (ErrorKind kind = ERROR_NONE + 1; kind < ERROR_KIND_COUNT; kind++) {
-        if (text_is(json_text(member(importer, "error")), error_kind_name(kind))) {
-            return mir_build_raise(&importer->builder, kind,
-                                   symbol_of(importer, json_text(member(importer, "message"))));
-        }
-    }
-    return reject(importer, "needs the kind of its \"error\"");
-}
-
-static MirValueId import_extern_call(Importer *importer) {
-    Text spelling = importer->instruction->text;
-    Text name = spelling;
-    text_next_piece(&spelling, '/', &name); /* upstream may append the count of arguments */
-    bool sets = text_is(name, "env.set");
-    if ((sets || text_is(name, "env.get")) && has_env_table(importer->builder.module)) {
-        return importer->operands.count == (sets ? 2 : 1)
-                   ? build_env_access(&importer->builder, importer->operands.items,
-                                      importer->operands.count)
-                   : build_arity_error(importer);
-    }
-    bool prints = text_is(name, "print") || text_is(name, "nyash.console.log");
-    for (MirExtern which = 0; which < EXTERN_COUNT; which++) {
-        if (which == EXTERN_NEW_BOX ||
-            !(prints ? which == EXTERN_PRINT : text_is(name, mir_externs[which].name))) {
-            continue;
-        }
-        int count = mir_externs[which].operand_count;
-        if (count != ANY_COUNT && count != (int)importer->operands.count) {
-            return build_arity_error(importer);
-        }
-        return which == EXTERN_RAISE
-                   ? import_raise(importer)
-                   : mir_build_extern_call(&importer->builder, which, importer->operands.items,
-                                           importer->operands.count);
-    }
-    report_error(importer->file->compilation, DIAGNOSTIC_INPUT, importer->file->span,
-                 "%s calls the extern \"%s\", which hakodiff lacks",
-                 importer->function->name->text.bytes, importer->instruction->text.bytes);
-    return NO_ID;
 }
 
 static MirEdge import_edge(Importer *importer, uint32_t successor) {
@@ -341,9 +177,9 @@ static MirValueId import_operation(Importer *importer) {
     case CLASSICAL_NEW_BOX:
         return import_new_box(importer);
     case CLASSICAL_FIELD_GET:
-        return build_box_call(importer, SELECTOR_GET_FIELD);
+        return import_as_selector(importer, SELECTOR_GET_FIELD);
     case CLASSICAL_FIELD_SET:
-        return build_box_call(importer, SELECTOR_SET_FIELD);
+        return import_as_selector(importer, SELECTOR_SET_FIELD);
     case CLASSICAL_TYPE_OP:
         return import_type_op(importer);
     case CLASSICAL_CALL:
