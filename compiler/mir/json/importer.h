@@ -4,6 +4,7 @@
 
 #include "compiler/mir/builder.h"
 #include "compiler/mir/json/classical.h"
+#include "compiler/mir/types.h"
 
 typedef struct {
     const ClassicalFile *file;
