@@ -1,7 +1,6 @@
 #include "cli/checking_view.h"
 
 #include "compiler/support/json.h"
-#include "oracle/hakorune/modes.h"
 #include "oracle/lane_table.h"
 #include "reports/text/markup.h"
 
@@ -123,33 +122,29 @@ bool show_progress(void *context, const Batch *batch) {
     return !stdout_is_lost();
 }
 
-bool show_refusals(Checking *checking) {
-    const Tally *tally = &checking->batch.tally;
-    const LaneTable *table = &checking->work.settings.table;
-    Arena *arena = &checking->scratch;
+Text describe_refusals(Arena *arena, const Batch *batch) {
+    const Tally *tally = &batch->tally;
+    const CheckSettings *settings = &batch->work->settings;
     Buffer out = {.arena = arena};
-    LaneSet refused_all = 0;
-    LaneSet accepted_some = 0;
-    for (LaneSet lanes = checking->work.settings.lanes; lanes; lanes &= lanes - 1) {
+    for (LaneSet lanes = settings->lanes; lanes; lanes &= lanes - 1) {
         uint32_t lane = first_lane(lanes);
+        const char *name = settings->table.lanes[lane].name;
         uint64_t refused = tally->lane_refusals[lane];
-        bool accepted = refused < tally->lane_runs[lane];
-        accepted_some |= accepted ? LANE_BIT(lane) : 0;
         if (refused) {
-            refused_all |= accepted ? 0 : LANE_BIT(lane);
-            buffer_format(&out, "%s refused %s of %s%s\n", table->lanes[lane].name,
-                          as_grouped(arena, refused),
+            buffer_format(&out, "%s refused %s of %s%s\n", name, as_grouped(arena, refused),
                           as_count(arena, tally->lane_runs[lane], "program"),
-                          accepted ? "" : ", so nothing was compared with it");
+                          refused < tally->lane_runs[lane] ? ""
+                                                           : ", so nothing was compared with it");
         }
         if (tally->lane_skips[lane]) {
             buffer_format(&out, "steering kept %s from %s\n",
-                          as_count(arena, tally->lane_skips[lane], "program"),
-                          table->lanes[lane].name);
+                          as_count(arena, tally->lane_skips[lane], "program"), name);
         }
     }
-    console_write(&checking->console, stderr, buffer_text(&out));
-    /* Upstream's modes are one compiler. */
-    LaneSet upstream = hakorune_lanes(table);
-    return !(refused_all & ~(accepted_some & upstream ? upstream : 0));
+    return buffer_text(&out);
+}
+
+void show_refusals(Checking *checking) {
+    console_write(&checking->console, stderr,
+                  describe_refusals(&checking->scratch, &checking->batch));
 }

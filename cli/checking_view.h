@@ -13,5 +13,6 @@ void describe_finding(const Finding *finding, const char *label, bool is_news, B
 void describe_seen_finding(const SeenFinding *seen, Buffer *out);
 /* Such as "120 programs: 118 agree, 2 wrong". */
 void append_verdict_counts(Buffer *out, const Tally *tally);
-/* Says how often each external lane refused. Returns false if one refused every program. */
-bool show_refusals(Checking *checking);
+/* A line for each lane that refused programs, or that steering kept some from. */
+Text describe_refusals(Arena *arena, const Batch *batch);
+void show_refusals(Checking *checking);

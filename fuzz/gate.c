@@ -130,8 +130,9 @@ static void add_remaining_cases(Gate *gate, const Batch *batch) {
     }
 }
 
-static GateDecision decide(Gate *gate, const Batch *batch, bool external_refused_all) {
+static GateDecision decide(Gate *gate, const Batch *batch) {
     GateReport *report = &gate->report;
+    bool external_refused_all = a_compiler_refused_all(batch);
     uint32_t blocking = count_blocking(gate, batch);
     uint32_t files[VERDICT_COUNT] = {0};
     for (uint32_t index = 0; index < report->cases.count; index++) {
@@ -166,10 +167,10 @@ static GateDecision decide(Gate *gate, const Batch *batch, bool external_refused
     return GATE_PASSED;
 }
 
-GateDecision gate_decide(Gate *gate, const Batch *batch, bool external_refused_all) {
+GateDecision gate_decide(Gate *gate, const Batch *batch) {
     collect_findings(gate, batch);
     add_remaining_cases(gate, batch);
-    GateDecision decision = decide(gate, batch, external_refused_all);
+    GateDecision decision = decide(gate, batch);
     gate->report.passed = decision == GATE_PASSED;
     gate->report.totals = batch_totals(gate->arena, batch);
     return decision;

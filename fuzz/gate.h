@@ -27,7 +27,7 @@ void gate_note_job(Gate *gate, JobKind kind, const Report *report);
 bool gate_is_blocked(const Gate *gate, const Batch *batch);
 
 /* Completes `gate->report`. */
-GateDecision gate_decide(Gate *gate, const Batch *batch, bool external_refused_all);
+GateDecision gate_decide(Gate *gate, const Batch *batch);
 
 /* What reproduces now, and each old entry that this run could not show to be fixed. */
 FindingList gate_new_baseline(const Gate *gate, const Batch *batch);

@@ -28,6 +28,7 @@ typedef struct {
     VECTOR(GateCase) cases;
     VECTOR(GateFinding) findings; /* those that reproduce now */
     TextList stale_baseline_ids;  /* entries that no longer do */
+    Text refusals;                /* plain text: how often each external lane refused */
     RunTotals totals;
 } GateReport;
 

@@ -37,11 +37,11 @@ static void show_summary(Checking *checking) {
 static int conclude(Checking *checking) {
     const Tally *tally = &checking->batch.tally;
     show_summary(checking);
-    bool externals_ran = show_refusals(checking);
+    show_refusals(checking);
     if (count_findings(&checking->batch) > count_old_news(&checking->batch)) {
         return EXIT_DIVERGENCE;
     }
-    if (tally->verdicts[VERDICT_INVALID] || !externals_ran) {
+    if (tally->verdicts[VERDICT_INVALID] || a_compiler_refused_all(&checking->batch)) {
         return EXIT_BAD_INPUT;
     }
     if (tally->programs && !tally->comparisons) {

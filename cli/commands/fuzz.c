@@ -162,16 +162,17 @@ static int run_campaign(Checking *checking, Campaign *campaign, EngineCampaign *
     }
     announce(checking, campaign, guided);
     status = checking_run(checking);
-    bool externals_ran = show_refusals(checking);
+    show_refusals(checking);
     Buffer summary = {.arena = invocation->arena};
     (checking->json ? summarise_as_json : summarise)(checking, &summary);
     console_write(&checking->console, stdout, buffer_text(&summary));
     if (status != EXIT_CLEAN) {
         return status;
     }
-    return count_findings(&checking->batch) ? EXIT_DIVERGENCE
-           : externals_ran                  ? EXIT_CLEAN
-                                            : EXIT_BAD_INPUT;
+    if (count_findings(&checking->batch)) {
+        return EXIT_DIVERGENCE;
+    }
+    return a_compiler_refused_all(&checking->batch) ? EXIT_BAD_INPUT : EXIT_CLEAN;
 }
 
 static int read_options(Checking *checking, Compilation *inputs, Campaign *campaign,

@@ -45,20 +45,22 @@ static bool load_baseline(const Invocation *invocation, Gate *gate) {
     return false;
 }
 
+static int write_with_folders(Arena *arena, const char *path, Text content) {
+    Text error;
+    return file_make_folders(arena, dirname(arena_copy(arena, path, strlen(path) + 1)), &error)
+               ? write_result(arena, path, content)
+               : complain(status_of_write_error(), "%s", error.bytes);
+}
+
 static int write_report(const Invocation *invocation, const char *option, const GateReport *report,
                         void (*render)(const GateReport *report, Buffer *out)) {
     if (!option_given(invocation, option)) {
         return EXIT_CLEAN;
     }
-    Arena *arena = invocation->arena;
-    const char *path = option_value(invocation, option, NULL);
-    Text error;
-    if (!file_make_folders(arena, dirname(arena_copy(arena, path, strlen(path) + 1)), &error)) {
-        return complain(status_of_write_error(), "%s", error.bytes);
-    }
-    Buffer text = {.arena = arena};
+    Buffer text = {.arena = invocation->arena};
     render(report, &text);
-    return write_result(invocation->arena, path, buffer_text(&text));
+    return write_with_folders(text.arena, option_value(invocation, option, NULL),
+                              buffer_text(&text));
 }
 
 static int update_baseline(Checking *checking, Gate *gate) {
@@ -66,8 +68,8 @@ static int update_baseline(Checking *checking, Gate *gate) {
     gate->baseline = gate_new_baseline(gate, &checking->batch);
     Buffer text = {.arena = invocation->arena};
     baseline_write(&gate->baseline, &text);
-    return write_result(invocation->arena, option_value(invocation, "baseline", DEFAULT_BASELINE),
-                        buffer_text(&text));
+    return write_with_folders(text.arena, option_value(invocation, "baseline", DEFAULT_BASELINE),
+                              buffer_text(&text));
 }
 
 static void show_decision(Checking *checking, const GateReport *report) {
@@ -108,8 +110,9 @@ static int run_gate(Checking *checking, Gate *gate) {
         return EXIT_HARNESS_FAILED;
     }
     status = updates ? update_baseline(checking, gate) : EXIT_CLEAN;
-    status = graver_status(status,
-                           statuses[gate_decide(gate, &checking->batch, !show_refusals(checking))]);
+    status = graver_status(status, statuses[gate_decide(gate, &checking->batch)]);
+    gate->report.refusals = describe_refusals(invocation->arena, &checking->batch);
+    show_refusals(checking);
     show_decision(checking, &gate->report);
     status =
         graver_status(status, write_report(invocation, "junit", &gate->report, gate_report_junit));

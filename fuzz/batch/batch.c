@@ -5,6 +5,7 @@
 
 #include "compiler/support/id_map.h"
 #include "fuzz/batch/worker.h"
+#include "oracle/hakorune/modes.h"
 #include "oracle/workers/interrupt.h"
 
 static const double RECORD_EVERY_SECONDS = 2;
@@ -215,6 +216,22 @@ uint32_t count_findings(const Batch *batch) {
         count += !batch->findings.items[index].finding.is_dialect;
     }
     return count;
+}
+
+bool a_compiler_refused_all(const Batch *batch) {
+    const CheckSettings *settings = &batch->work->settings;
+    LaneSet refused_some = 0;
+    LaneSet accepted_some = 0;
+    for (LaneSet lanes = settings->lanes; lanes; lanes &= lanes - 1) {
+        uint32_t lane = first_lane(lanes);
+        uint64_t refused = batch->tally.lane_refusals[lane];
+        refused_some |= refused ? LANE_BIT(lane) : 0;
+        accepted_some |= refused < batch->tally.lane_runs[lane] ? LANE_BIT(lane) : 0;
+    }
+    /* Upstream's modes are one compiler. */
+    LaneSet upstream = hakorune_lanes(&settings->table);
+    accepted_some |= accepted_some & upstream ? upstream : 0;
+    return (refused_some & ~accepted_some) != 0;
 }
 
 RunTotals batch_totals(Arena *arena, const Batch *batch) {

@@ -54,3 +54,5 @@ void batch_run(Batch *batch);
 RunTotals batch_totals(Arena *arena, const Batch *batch);
 /* The findings that count: not those of dialect. */
 uint32_t count_findings(const Batch *batch);
+/* If so, nothing was compared with it. */
+bool a_compiler_refused_all(const Batch *batch);

@@ -116,6 +116,10 @@ void gate_report_markdown(const GateReport *report, Buffer *out) {
     buffer_format(out, "## hakodiff gate: %s\n\n%s\n\n", report->passed ? "passed" : "failed",
                   as_code_span(&arena, report->reason));
     append_verdicts(&arena, &report->totals, out);
+    if (report->refusals.length) {
+        buffer_format(out, "\nA lane is not compared on a program that it refuses:\n\n%s",
+                      as_code_block(&arena, report->refusals, BLOCK_BYTES));
+    }
     append_blocking_findings((Section){&arena, out, "Findings not in the baseline", MOST_IN_FULL},
                              report);
     append_failed_cases((Section){&arena, out, "Failed cases", MOST_LISTED}, report);

@@ -115,6 +115,13 @@ stdout_has 'nothing was checked'
 expect 0 hakodiff gate --count 50 --no-db --json
 stdout_json 'length == 3 and all(.verdict == "agree" and (.lanes | length == 9))'
 
+# The summary says how much a compiler left out.
+printf '#!/bin/sh\ngrep -q 7 "$1" && exit 125\necho 1\n' >picky
+chmod +x picky
+expect 0 hakodiff gate corpus/{one,product}.hako --count 0 --no-db --external picky=./picky \
+  --markdown gate.md --update-baseline --baseline new/folder/baseline.json
+grep -q 'picky refused 1 of 2 programs' gate.md || fail "the summary lacks the refusals"
+
 # A failed gate stops after the same round, and says the same, with any number of workers.
 printf '#!/bin/sh\necho 1\n' >always-one
 chmod +x always-one
