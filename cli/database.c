@@ -1,5 +1,7 @@
 #include "cli/database.h"
 
+#include <signal.h>
+
 #include "compiler/support/json.h"
 
 void job_flush(DatabaseJob *job) {
@@ -13,6 +15,8 @@ int complain_of_store(const StoreError *error) {
 }
 
 int with_database(const Invocation *invocation, StoreAccess access, int (*action)(DatabaseJob *)) {
+    /* Dying at a closed pipe would leave SQLite's log beside the file; main raises it later. */
+    signal(SIGPIPE, SIG_IGN);
     DatabaseJob job = {invocation, invocation->arena, .out = {.arena = invocation->arena}};
     job.store = store_open(database_path(invocation), access, &job.error);
     if (!job.store) {

@@ -127,8 +127,8 @@ bool history_overview(Store *store, Text branch, uint32_t most_points, Arena *ar
                       HistoryOverview *overview);
 
 /* Called with each row of a user's query, and first with `values` NULL. Each value is a JSON
- * number, string or null. */
-typedef void RowHandler(void *context, const TextList *columns, const json_t *values);
+ * number, string or null. Returns whether it wants more. */
+typedef bool RowHandler(void *context, const TextList *columns, const json_t *values);
 
 /* Runs one statement, which may only read this database. */
 bool history_query(Store *store, const char *sql, RowHandler *handle, void *context);

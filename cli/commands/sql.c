@@ -11,7 +11,7 @@ static Text value_text(Arena *arena, const json_t *value) {
                                : json_text(value);
 }
 
-static void add_to_table(void *context, const TextList *columns, const json_t *values) {
+static bool add_to_table(void *context, const TextList *columns, const json_t *values) {
     Table *table = context;
     for (uint32_t index = 0; index < columns->count; index++) {
         if (values) {
@@ -20,11 +20,12 @@ static void add_to_table(void *context, const TextList *columns, const json_t *v
             table_add_column(table, columns->items[index]);
         }
     }
+    return true;
 }
 
-static void print_as_json(void *context, const TextList *columns, const json_t *values) {
+static bool print_as_json(void *context, const TextList *columns, const json_t *values) {
     if (!values) {
-        return;
+        return true;
     }
     DatabaseJob *job = context;
     json_t *row = json_object();
@@ -37,6 +38,7 @@ static void print_as_json(void *context, const TextList *columns, const json_t *
         json_object_set(row, key.bytes, json_array_get(values, index));
     }
     job_print_json(job, row);
+    return !stdout_is_lost();
 }
 
 static int query(DatabaseJob *job) {

@@ -71,13 +71,13 @@ static void deliver_rows(Query *query, RowHandler *handle, void *context) {
         Text name = text_of(sqlite3_column_name(query->statement, index));
         VECTOR_PUSH(arena, &columns, text_copy(arena, name));
     }
-    handle(context, &columns, NULL);
-    while (query_next(query)) {
+    bool wants_more = handle(context, &columns, NULL);
+    while (wants_more && query_next(query)) {
         json_t *values = json_array();
         for (uint32_t index = 0; index < columns.count; index++) {
             json_array_append_new(values, row_value(query));
         }
-        handle(context, &columns, values);
+        wants_more = handle(context, &columns, values);
         json_decref(values);
     }
 }

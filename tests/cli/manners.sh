@@ -16,6 +16,10 @@ for command in 'check programs --json' 'gate programs --json'; do
   [[ ! -s $SCRATCH/stderr ]] || fail "$command was not quiet"
 done
 
+expect 141 into_head hakodiff sql --json \
+  'WITH RECURSIVE n (x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) SELECT x FROM n'
+[[ ! -s $SCRATCH/stderr && ! -e hakodiff.db-wal ]] || fail "sql did not end quietly and cleanly"
+
 # A campaign with nothing to print notices too.
 both_into_head() { timeout 60 "$@" 2>&1 | head -n 1; }
 expect 141 both_into_head "$HAKODIFF" fuzz -j 1 --no-db
