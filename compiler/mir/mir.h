@@ -54,11 +54,12 @@ typedef enum { MIR_OPCODES(AS_ENUMERATOR) MIR_CORE_OPCODE_COUNT } MirOpcode;
  * selectors work on an instance, where a field never stored reads as null, and on a Map.
  *
  * The scans take Strings and Ints that the caller has tested, and count code points:
- *   SCAN_FORWARD(s, set, p, limit)    while 0 <= p < min(limit, length) and s[p] is in set: p += 1
- *   SCAN_BACKWARD(s, set, p, limit)   while max(limit, 0) < p <= length and s[p - 1] is in set: p
- * -= 1 ACCUMULATE(s, digits, from, to, total, base) for each p in from .. to - 1 that is inside s:
- * total = total * base + digits.indexOf(s[p]), where total and base are both Ints or both Floats.
- */
+ *   SCAN_FORWARD(s, set, p, limit)
+ *     while 0 <= p < min(limit, length) and s[p] is in set: p += 1
+ *   SCAN_BACKWARD(s, set, p, limit)
+ *     while max(limit, 0) < p <= length and s[p - 1] is in set: p -= 1
+ *   ACCUMULATE(s, digits, from, to, total, base), where total and base are both Ints or both Floats
+ *     for each p in from .. to - 1 that is inside s: total = total * base + digits.indexOf(s[p]) */
 #define MIR_SELECTORS(X)                                                                           \
     X(METHOD, "method", ANY_COUNT, EFFECT_CALL)                                                    \
     X(GET_FIELD, "#get_field", 1, EFFECT_MAY_TRAP | EFFECT_READS)                                  \

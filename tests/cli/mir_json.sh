@@ -132,3 +132,26 @@ for lane in structured-vm normalized-vm-opt; do
   expect 3 hakodiff run boxes.mir.json
   stdout_is "$printed"
 done
+
+# What the format has no instruction for is written with those that it has.
+cat >plain.hako <<'END'
+box Own { get(index) { return index } }
+function leaf() { return 1 }
+function down(count) { return count == 0 ? leaf() : down(count - 1) }
+function main(args) {
+    local table = %{}
+    table[args[0]] = args
+    args[1] = down(1021)
+    new ConsoleBox().log(table["deep"])
+    return args[0] == "deep" ? down(1022) : new Own()[0]
+}
+END
+expect 0 hakodiff emit plain.hako --stage mir-json -o plain.mir.json
+grep -q '"check_depth/0"' plain.mir.json || fail "no call was inlined"
+! grep -E '"(method|func)": "(#|env)' plain.mir.json || fail "a name that only hakodiff knows"
+expect 1 hakodiff run plain.mir.json -- deep
+stdout_is "[Console LOG] [deep, 1]"
+stderr_has "error: depth"
+expect 1 hakodiff run plain.mir.json -- other
+stdout_is "[Console LOG] null"
+stderr_has "error: type"

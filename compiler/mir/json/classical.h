@@ -9,6 +9,8 @@
 /* The key of what our own files add to the format, and its version. Upstream skips it. */
 #define EXTENSION_KEY "hakodiff"
 enum { EXTENSION_VERSION = 1 };
+/* Marks the new Array that holds the program's arguments. To upstream it is empty. */
+#define ARGUMENTS_KEY "holds_arguments"
 /* Names for the kinds that `is` cannot test for. */
 #define ANY_INSTANCE_NAME "#instance"
 #define FUTURE_NAME "#future"

@@ -104,6 +104,9 @@ static MirValueId import_new_box(Importer *importer) {
     if (box != NO_ID) {
         return mir_build_new_box(builder, box);
     }
+    if (json_is_true(member(importer, ARGUMENTS_KEY))) {
+        return mir_build_extern_call(builder, EXTERN_ARGUMENTS, NULL, 0);
+    }
     KindSet kinds = kinds_named(importer->instruction->text);
     if (kinds == 0) {
         Text message = text_format(importer->file->arena, "there is no box %.*s",

@@ -6,14 +6,14 @@
 
 #include "compiler/mir/json.h"
 #include "compiler/mir/json/classical.h"
-#include "compiler/mir/json/scans.h"
+#include "compiler/mir/json/helpers.h"
 #include "compiler/mir/types.h"
 
 typedef struct {
     const MirModule *module;
     Arena *arena;
     const Symbol **names; /* by function */
-    MirFunctionId scan_functions[SELECTOR_COUNT];
+    MirFunctionId helpers[HELPER_COUNT];
     const MirFunction *function;
     uint32_t *numbers; /* by value; the format wants the parameters to be 0 to N - 1 */
     bool *is_used;     /* by value */
@@ -132,9 +132,6 @@ static json_t *write_call(Writer *writer, uint32_t result, MirFunctionId callee,
 
 static json_t *write_box_call(Writer *writer, uint32_t result, const MirInstruction *call) {
     uint32_t receiver = writer->numbers[call->operands[0]];
-    if (mir_is_scan(call)) {
-        return write_call(writer, result, writer->scan_functions[call->operation], call);
-    }
     if (call->operation == SELECTOR_GET_FIELD) {
         return add(writer, result,
                    json_pack("{ss si so}", "op", "field_get", "box", receiver, "field",
@@ -163,6 +160,11 @@ static json_t *write_extern_call(Writer *writer, MirValueId value, const MirInst
             add_box_call(writer, NO_ID, result, json_string("push"),
                          json_pack("[o]", number_of(writer, call->operands[index])));
         }
+        return json;
+    }
+    if (call->operation == EXTERN_ARGUMENTS) {
+        json_t *json = add_new_box(writer, result, json_string("ArrayBox"));
+        json_object_set_new(json, ARGUMENTS_KEY, json_true());
         return json;
     }
     bool raises = call->operation == EXTERN_RAISE;
@@ -223,10 +225,15 @@ static void write_instruction(Writer *writer, MirValueId value) {
         json = write_call(writer, result, instruction->callee, instruction);
         break;
     case MIR_BOX_CALL:
-        json = write_box_call(writer, result, instruction);
-        break;
     case MIR_EXTERN_CALL:
-        json = write_extern_call(writer, value, instruction);
+        if (mir_helper_for(instruction) != NO_ID) {
+            json = write_call(writer, result, writer->helpers[mir_helper_for(instruction)],
+                              instruction);
+        } else if (instruction->opcode == MIR_BOX_CALL) {
+            json = write_box_call(writer, result, instruction);
+        } else {
+            json = write_extern_call(writer, value, instruction);
+        }
         break;
     case MIR_TYPE_OP:
         write_type_op(writer, result, instruction);
@@ -373,7 +380,7 @@ static json_t *write_box(const Writer *writer, const MirBox *box) {
 bool mir_json_write(const MirModule *module, Buffer *out) {
     Arena arena = {0};
     Writer writer = {.arena = &arena};
-    MirModule extended = mir_with_scan_functions(module, writer.scan_functions);
+    MirModule extended = mir_with_helpers(module, writer.helpers);
     writer.module = module = &extended;
     name_functions(&writer);
     json_t *functions = json_array();
