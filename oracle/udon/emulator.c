@@ -230,16 +230,6 @@ bool udon_machine_read(UdonMachine *machine, Text name, UdonConstant *value) {
     return true;
 }
 
-bool udon_machine_write(UdonMachine *machine, Text name, UdonConstant value) {
-    NetValue *slot = exported_slot(machine, name);
-    NetValue converted;
-    if (!slot || !value_of_constant(&machine->main.arena, &value, &converted)) {
-        return false;
-    }
-    *slot = converted;
-    return true;
-}
-
 bool udon_machine_write_strings(UdonMachine *machine, Text name, TextList strings) {
     NetValue *slot = exported_slot(machine, name);
     if (!slot) {

@@ -35,7 +35,6 @@ uint64_t udon_machine_instructions(const UdonMachine *machine);
 /* These take exported variables, and return false for any other name. Reading also fails on a value
  * that is no UdonConstant, such as an array; a string is read into the Compilation's arena. */
 bool udon_machine_read(UdonMachine *machine, Text name, UdonConstant *value);
-bool udon_machine_write(UdonMachine *machine, Text name, UdonConstant value);
 /* Writes a SystemStringArray. */
 bool udon_machine_write_strings(UdonMachine *machine, Text name, TextList strings);
 

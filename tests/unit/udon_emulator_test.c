@@ -113,10 +113,6 @@ TEST(a_library_is_linked_and_reset) {
         assert_true(udon_machine_read(machine, TEXT("mine"), &value));
         assert_int_equal(value.integer, round);
         assert_false(udon_machine_read(machine, TEXT("r"), &value));
-        assert_true(udon_machine_write(machine, TEXT("mine"),
-                                       (UdonConstant){UDON_CONSTANT_STRING, .text = TEXT("箱")}));
-        assert_true(udon_machine_read(machine, TEXT("mine"), &value));
-        assert_text_equal(value.text, "箱");
     }
     compilation_destroy(&owner);
 }

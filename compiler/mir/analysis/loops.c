@@ -62,7 +62,6 @@ static void lay_out(Arena *arena, MirLoops *loops, const MirFlow *flow) {
             MirLoop *loop = &loops->all.items[id];
             bool outermost = loop->parent == NO_ID;
             uint32_t *next = outermost ? &next_outside : &next_in_loop[loop->parent];
-            loop->depth = outermost ? 1 : loops->all.items[loop->parent].depth + 1;
             loop->first = next_in_loop[id] = *next;
             *next += loop->block_count;
         }

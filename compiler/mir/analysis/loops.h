@@ -7,7 +7,6 @@
 typedef struct {
     MirBlockId header;
     uint32_t parent; /* the loop around it, or NO_ID */
-    uint32_t depth;  /* 1 for an outermost loop */
     uint32_t first;  /* its blocks, those of inner loops included, are layout[first ..] */
     uint32_t block_count;
 } MirLoop;
@@ -26,8 +25,4 @@ MirLoops mir_loops(Arena *arena, const MirFunction *function, const MirFlow *flo
 /* `block` must be reachable. */
 static inline bool mir_loop_contains(const MirLoops *loops, const MirLoop *loop, MirBlockId block) {
     return loops->layout_position[block] - loop->first < loop->block_count;
-}
-
-static inline uint32_t mir_loop_depth(const MirLoops *loops, MirBlockId block) {
-    return loops->innermost[block] == NO_ID ? 0 : loops->all.items[loops->innermost[block]].depth;
 }

@@ -58,10 +58,6 @@ enum { HOLE_RESULT, HOLE_OTHERWISE, HOLE_FIRST_PARAMETER, MOST_PARAMETERS = 6 };
 /* A slot or label with this bit names a hole of the macro that is being built. */
 #define HOLE_BIT (UINT32_C(1) << 31)
 
-static inline bool step_names_slot(Step step) {
-    return step.kind <= STEP_JUMP_INDIRECT;
-}
-
 static inline bool step_names_label(Step step) {
     return step.kind >= STEP_JUMP && step.kind <= STEP_LABEL;
 }

@@ -61,7 +61,6 @@ typedef struct {
 SlotId emitter_add_slot(Emitter *emitter, Slot slot);
 SlotId emitter_add_blank_slot(Emitter *emitter);
 SlotId emitter_temporary(Emitter *emitter, uint32_t index);
-Operand constant_operand(Emitter *emitter, MirConstant constant, Span span);
 Operand string_operand(Emitter *emitter, const Symbol *string);
 Operand int_operand(Emitter *emitter, int64_t integer);
 Operand index_operand(Emitter *emitter, int64_t index);

@@ -58,7 +58,7 @@ static UdonConstant patch_value(MirConstant constant) {
     }
 }
 
-Operand constant_operand(Emitter *emitter, MirConstant constant, Span span) {
+static Operand constant_operand(Emitter *emitter, MirConstant constant, Span span) {
     IdMap *known = &emitter->constants[constant.kind];
     uint64_t bits = mir_constant_bits(constant);
     SlotId slot = id_map_get(known, bits);
