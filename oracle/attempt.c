@@ -1,5 +1,7 @@
 #include "oracle/attempt.h"
 
+#include <sys/stat.h>
+
 #include "compiler/syntax/printer.h"
 #include "oracle/external/command_line.h"
 #include "oracle/external/external.h"
@@ -78,6 +80,14 @@ static Text source_for_external(Checker *checker, Arena *arena, const Input *inp
     return buffer_text(&source);
 }
 
+/* Not so for a pipe, nor for a name such as /dev/stdin, which differs in another process. */
+static bool can_be_read_again(Text path) {
+    struct stat status;
+    return path.length && !text_is(path, "/dev/stdin") &&
+           !text_starts_with(path, TEXT("/dev/fd/")) && stat(path.bytes, &status) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
 static AttemptResult attempt_external(Checker *checker, Arena *arena, const Attempt *attempt) {
     const Input *input = &attempt->subject->input;
     Text source = source_for_external(checker, arena, input);
@@ -89,7 +99,7 @@ static AttemptResult attempt_external(Checker *checker, Arena *arena, const Atte
                        .budget = attempt->budget,
                        .seconds = attempt->timeout};
     /* A file that is used as it stands keeps its place, so that its imports resolve. */
-    bool in_place = input->path.length && source.bytes == input->source.bytes;
+    bool in_place = source.bytes == input->source.bytes && can_be_read_again(input->path);
     Text error;
     bool opened = scratch_open(arena, &scratch, &error);
     bool ready = opened && (in_place || scratch_write(arena, &scratch, "program.hako", source,

@@ -8,18 +8,7 @@
 
 static bool read_if_present(Arena *arena, Text path, bool *present, Text *content, Text *error) {
     *present = access(path.bytes, F_OK) == 0;
-    if (!*present) {
-        return true;
-    }
-    if (!file_read(arena, path.bytes, content, error)) {
-        return false;
-    }
-    if (text_starts_with(*content, TEXT("\xFF\xFE")) ||
-        text_starts_with(*content, TEXT("\xFE\xFF"))) {
-        *error = text_format(arena, "%s is encoded as UTF-16; save it as UTF-8", path.bytes);
-        return false;
-    }
-    return true;
+    return !*present || file_read_text(arena, path.bytes, content, error);
 }
 
 static bool parse_status(Text content, int *status) {

@@ -23,7 +23,7 @@ static bool patch(const Invocation *invocation, Compilation *compilation, UdonPr
     }
     Text json;
     Text error;
-    if (!file_read(invocation->arena, path, &json, &error)) {
+    if (!file_read_text(invocation->arena, path, &json, &error)) {
         return report_error(compilation, DIAGNOSTIC_PATCH, (Span){0},
                             "the program needs its manifest: %s", error.bytes);
     }

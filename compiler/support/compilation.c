@@ -17,7 +17,7 @@ void compilation_destroy(Compilation *compilation) {
 }
 
 static bool looks_like_utf16(Text bytes) {
-    return text_starts_with(bytes, TEXT("\xFF\xFE")) || text_starts_with(bytes, TEXT("\xFE\xFF")) ||
+    return text_has_utf16_mark(bytes) ||
            (bytes.length >= 4 && ((!bytes.bytes[1] && !bytes.bytes[3] && bytes.bytes[0]) ||
                                   (!bytes.bytes[0] && !bytes.bytes[2] && bytes.bytes[1])));
 }

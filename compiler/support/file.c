@@ -53,6 +53,18 @@ bool file_read(Arena *arena, const char *path, Text *content, Text *error) {
     return complete;
 }
 
+bool file_read_text(Arena *arena, const char *path, Text *content, Text *error) {
+    if (!file_read(arena, path, content, error)) {
+        return false;
+    }
+    if (text_has_utf16_mark(*content)) {
+        *error = text_format(arena, "%s is encoded as UTF-16; save it as UTF-8", path);
+        errno = EILSEQ;
+        return false;
+    }
+    return true;
+}
+
 bool file_write_descriptor(int descriptor, Text content) {
     while (content.length) {
         ssize_t count = write(descriptor, content.bytes, content.length);

@@ -6,6 +6,8 @@
 
 /* Refuses a file over LIMIT_FILE_BYTES. `content` is NUL-terminated. */
 bool file_read(Arena *arena, const char *path, Text *content, Text *error);
+/* The same, but refuses UTF-16 by name. */
+bool file_read_text(Arena *arena, const char *path, Text *content, Text *error);
 
 /* Replaces a regular file in one step, so that a failure leaves the old one whole. */
 bool file_write(Arena *arena, const char *path, Text content, Text *error);

@@ -27,6 +27,10 @@ bool text_contains(Text text, Text part) {
            (text.length > 0 && memmem(text.bytes, text.length, part.bytes, part.length));
 }
 
+bool text_has_utf16_mark(Text text) {
+    return text_starts_with(text, TEXT("\xFF\xFE")) || text_starts_with(text, TEXT("\xFE\xFF"));
+}
+
 Text text_without_mark(Text text) {
     return text_starts_with(text, BYTE_ORDER_MARK)
                ? text_slice(text, BYTE_ORDER_MARK.length, text.length)

@@ -46,6 +46,7 @@ bool text_contains(Text text, Text part);
 /* Some editors start a UTF-8 file with this. */
 #define BYTE_ORDER_MARK TEXT("\xEF\xBB\xBF")
 Text text_without_mark(Text text);
+bool text_has_utf16_mark(Text text);
 uint64_t text_hash(Text text);
 /* Takes what precedes the first `separator` off `rest`. False once `rest` is empty. */
 bool text_next_piece(Text *rest, char separator, Text *piece);

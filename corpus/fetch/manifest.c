@@ -81,7 +81,7 @@ static const char *parse_line(Arena *arena, Text line, SymbolTable *paths, Manif
 
 bool manifest_read(Arena *arena, const char *path, Manifest *manifest, Text *error) {
     Text rest;
-    if (!file_read(arena, path, &rest, error)) {
+    if (!file_read_text(arena, path, &rest, error)) {
         return false;
     }
     rest = text_without_mark(rest);

@@ -93,7 +93,7 @@ static const char *read_entries(Arena *arena, const json_t *root, FindingList *f
 
 bool baseline_read(Arena *arena, const char *path, FindingList *findings, Text *error) {
     Text content;
-    if (!file_read(arena, path, &content, error)) {
+    if (!file_read_text(arena, path, &content, error)) {
         return false;
     }
     content = text_without_mark(content);

@@ -18,6 +18,8 @@ stand_in adds 's/ \* / + /'
 verdict_of 0 agree --external 'right=./right {}' --base "$HAKODIFF"
 stdout_json '.[0].lanes | has("right") and has("base")'
 verdict_of 1 wrong --external 'adds=./adds'
+expect 0 hakodiff check /dev/stdin --no-db --external 'right=./right' <product.hako
+expect 0 hakodiff check <(echo 'print(1)') --no-db --external 'right=./right'
 verdict_of 1 wrong --external 'status=sh -c "echo 7; echo 42; exit 1"'
 verdict_of 1 wrong --external 'endless=yes'
 verdict_of 1 crash --external 'dies=sh -c "kill -SEGV \$\$"'

@@ -45,6 +45,10 @@ stderr_has 'over the limit'
 iconv -t UTF-16 one.hako >wide.hako
 expect 2 hakodiff run wide.hako
 stderr_has 'UTF-16'
+expect 2 hakodiff gate one.hako --no-db --baseline wide.hako
+stderr_has 'UTF-16'
+expect 2 hakodiff corpus fetch wide.hako
+stderr_has 'UTF-16'
 
 # Every command has help with an example, and is in the man page and the completions.
 hakodiff help --format bash >completion.bash

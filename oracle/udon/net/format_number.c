@@ -108,9 +108,9 @@ static void append_plain(NetRuntime *runtime, Numeral numeral, Layout layout) {
 }
 
 static void append_scientific(NetRuntime *runtime, Numeral numeral, Layout layout, char letter,
-                              int exponent_digits) {
+                              uint8_t exponent_digits) {
     round_to(&numeral, layout.most_decimals + 1);
-    char exponent[32];
+    char exponent[UINT8_MAX + 8];
     snprintf(exponent, sizeof exponent, "%c%+0*d", letter, exponent_digits + 1, numeral.point - 1);
     numeral.point = 1;
     append_plain(runtime, numeral, layout);
