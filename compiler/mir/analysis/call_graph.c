@@ -98,6 +98,7 @@ MirCallGraph mir_call_graph(Arena *arena, const MirModule *module) {
         }
     }
     search(arena, module, &graph, callers);
+    graph.nodes[module->start].most_depth = module->functions.items[module->start]->counts_depth;
     if (measure_depths(module, &graph, callers)) {
         measure_depths(module, &graph, callers); /* carries the limit on to what recursion calls */
     }

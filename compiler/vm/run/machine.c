@@ -121,9 +121,9 @@ RunResult vm_run(Runtime *runtime, Bytecode *bytecode, const RunRequest *request
     size_t first_frame = bytecode->box_count + 1;
     ready_stack(&machine, 0, first_frame + STACK_STEP);
     link_code(&machine);
-    const Instruction *last =
-        machine_interpret((Cursor){bytecode->functions[bytecode->start].entry,
-                                   machine.stack + first_frame, 0, runtime, &machine});
+    const Function *start = &bytecode->functions[bytecode->start];
+    const Instruction *last = machine_interpret((Cursor){start->entry, machine.stack + first_frame,
+                                                         start->counts_depth, runtime, &machine});
 
     RunResult result = runtime_result(runtime);
     if (result.ending == RUN_EXITED) {
