@@ -69,6 +69,11 @@ static bool fits_a_method(const Program *program, const Node *call) {
     return false;
 }
 
+static bool gives_status(const Node *node) {
+    return node->kind == NODE_METHOD_CALL && (is_named(node, "set") || is_named(node, "delete") ||
+                                              is_named(node, "remove") || is_named(node, "clear"));
+}
+
 static const char *row_of_method_call(const Node *call, const Node *parent) {
     if (node_child(call, 0)->binding == BINDING_BUILT_IN && is_named(node_child(call, 0), "env")) {
         return ROW("env");
@@ -76,9 +81,17 @@ static const char *row_of_method_call(const Node *call, const Node *parent) {
     if (is_named(call, "charAt") || (is_named(call, "substring") && call->children.count == 2)) {
         return ROW("extra-method");
     }
-    bool gives_status = is_named(call, "set") || is_named(call, "delete") ||
-                        is_named(call, "remove") || is_named(call, "clear");
-    return gives_status && parent->kind != NODE_EXPRESSION ? ROW("update-result") : NULL;
+    return gives_status(call) && parent->kind != NODE_EXPRESSION ? ROW("update-result") : NULL;
+}
+
+static const char *row_of_block_value(const Program *program, const Node *block) {
+    const Node *last = block->children.count ? VECTOR_LAST(&block->children) : block;
+    if (last->kind != NODE_EXPRESSION) {
+        return ROW("block-without-value");
+    }
+    const Node *value = node_child(last, 0);
+    return gives_status(value) && !declares_method(program, value->name) ? ROW("update-result")
+                                                                         : NULL;
 }
 
 static const char *row_of_node(const Program *program, const Node *node, const Node *parent) {
@@ -94,9 +107,7 @@ static const char *row_of_node(const Program *program, const Node *node, const N
     case NODE_METHOD:
         return is_named(node, "str") || is_named(node, "stringify") ? ROW("stringify") : NULL;
     case NODE_BLOCK_VALUE:
-        return node->children.count == 0 || VECTOR_LAST(&node->children)->kind != NODE_EXPRESSION
-                   ? ROW("block-without-value")
-                   : NULL;
+        return row_of_block_value(program, node);
     case NODE_RETURN:
         return node->children.count == 0 && VECTOR_LAST(&parent->children) != node
                    ? ROW("line-break")

@@ -48,6 +48,8 @@ TEST(rows_that_are_written) {
     assert_rows("box Main { main(args) { return 0 } }", "entry");
     assert_rows("box Main { main() { return 0 } }", "");
     assert_rows("return %{}.set('a', 1)", "update-result");
+    assert_rows("return { new MapBox().delete(0) }", "update-result");
+    assert_rows("return { new MapBox().delete(0) 1 }", "");
     assert_rows("return 'ab'.substring(1)", "extra-method");
     assert_rows("return env.get('HOME')", "env");
     assert_rows("return [1].pop() ?? 2", "evaluated-twice");
