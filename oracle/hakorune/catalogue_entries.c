@@ -60,6 +60,8 @@ const CatalogueEntry catalogue[] = {
      LOOP_FORMS CALLS "copy changing-bound"},
     {"loop_bound_read_once", LOWERING, "loop changing-bound",
      ANY_LOOP "logic not continue assign-continue length huge-integer"},
+    {"loop_true_second_if_hangs", LOWERING, "loop loop-true loop-if second-if break", "not",
+     "hang"},
     {"negated_if_in_loop_drops_assignment", LOWERING, "loop loop-if not",
      BRANCHES LOOP_FORMS CALLS "copy"},
     {"if_else_in_loop_drops_print", LOWERING, "loop loop-if loop-else", "copy", "wrong"},
