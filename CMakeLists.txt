@@ -25,7 +25,7 @@ hakodiff_library(corpus hakodiff_oracle PkgConfig::md ${CMAKE_DL_LIBS})
 hakodiff_library(reports hakodiff_oracle SQLite::SQLite3)
 hakodiff_library(fuzz hakodiff_corpus hakodiff_reports)
 hakodiff_library(cli hakodiff_fuzz)
-include(oracle/hakorune/reproducers.cmake)
+include(cmake/UpstreamBugs.cmake)
 
 add_executable(hakodiff cli/main.c)
 target_link_libraries(hakodiff PRIVATE hakodiff_cli)
