@@ -4,6 +4,8 @@
 
 extern const char embedded_upstream_bugs[];
 
+enum { MOST_UNLISTED = 2 };
+
 /* These only make a value, or show one. */
 #define ALWAYS_ALLOWED "null negate truthiness static-call " DIALECT_ENTRY_RESULT
 
@@ -41,18 +43,38 @@ static bool has_one_of(TextList traits, Text choices) {
     return false;
 }
 
-bool catalogue_entry_fits(const CatalogueEntry *entry, Part part, Text code, TextList traits) {
+/* How many of the traits the entry does not list; NO_ID if its part, symptom or needs are unmet. */
+static uint32_t count_unlisted(const CatalogueEntry *entry, Part part, Text code, TextList traits) {
     bool fits = entry->parts & PART_BIT(part) &&
                 (!entry->symptom || text_contains(code, text_of(entry->symptom)));
     for (Text needs = text_of(entry->needs), need; fits && text_next_piece(&needs, ' ', &need);) {
         fits = has_one_of(traits, need);
     }
+    uint32_t unlisted = 0;
     for (uint32_t index = 0; fits && index < traits.count; index++) {
         Text trait = traits.items[index];
-        fits = lists(entry->needs, trait) || lists(entry->allows, trait) ||
-               lists(ALWAYS_ALLOWED, trait);
+        unlisted += !lists(entry->needs, trait) && !lists(entry->allows, trait) &&
+                    !lists(ALWAYS_ALLOWED, trait);
     }
-    return fits;
+    return fits ? unlisted : NO_ID;
+}
+
+bool catalogue_entry_fits(const CatalogueEntry *entry, Part part, Text code, TextList traits) {
+    return count_unlisted(entry, part, code, traits) == 0;
+}
+
+const CatalogueEntry *catalogue_nearest(Part part, Text code, TextList traits) {
+    const CatalogueEntry *nearest = NULL;
+    uint32_t fewest = MOST_UNLISTED + 1;
+    for (const CatalogueEntry *entry = catalogue; entry->name; entry++) {
+        /* One that needs nothing would be near everything. */
+        uint32_t unlisted = entry->needs[0] ? count_unlisted(entry, part, code, traits) : NO_ID;
+        if (unlisted < fewest) {
+            nearest = entry;
+            fewest = unlisted;
+        }
+    }
+    return nearest;
 }
 
 static bool binary_has_bug(const Divergence *divergence, const CatalogueEntry *entry) {

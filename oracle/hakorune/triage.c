@@ -80,9 +80,13 @@ static Text explain(const Divergence *divergence, Text signature, Text message) 
         buffer_format(&text, "upstream's %s: %s", part_name(divergence->part),
                       part_reason(divergence->part));
     }
+    const CatalogueEntry *nearest =
+        catalogue_nearest(divergence->part, divergence->code, divergence->traits);
     if (catalogued) {
         const char *name = catalogued + strlen(CATALOGUED);
         buffer_format(&text, "; catalogued as %.*s", (int)strcspn(name, "|"), name);
+    } else if (nearest && !row.length) {
+        buffer_format(&text, "; resembles %s", nearest->name);
     }
     buffer_format(&text, "\n%.*s", TEXT_ARGUMENTS(message));
     return buffer_text(&text);

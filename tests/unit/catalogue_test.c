@@ -58,6 +58,17 @@ TEST(another_trait_part_or_symptom_is_another_bug) {
     assert_named("return 1.toString()", PART_VM, "wrong", "");
 }
 
+TEST(a_near_miss_gets_a_hint) {
+    Arena arena = {0};
+    TextList near = traits_of_source(&arena, TEXT(IN_LOOP("a = b print(1 << a)")));
+    const CatalogueEntry *nearest = catalogue_nearest(PART_VM, TEXT("wrong"), near);
+    assert_string_equal(nearest ? nearest->name : "", "swap_in_loop");
+    assert_null(catalogue_nearest(PART_OPTIMISER, TEXT("wrong"), near));
+    TextList far = traits_of_source(&arena, TEXT(IN_LOOP("a = b print(!(1 << a) ? 1.5 : 2)")));
+    assert_null(catalogue_nearest(PART_VM, TEXT("wrong"), far));
+    arena_destroy(&arena);
+}
+
 TEST(the_usual_layout_is_given_only_where_it_is_another) {
     Arena arena = {0};
     assert_text_equal(in_usual_layout(&arena, TEXT("print( 1 ) // one")), "print(1)\n");
@@ -72,6 +83,7 @@ int main(void) {
         cmocka_unit_test(each_reproducer_has_what_its_entry_needs),
         cmocka_unit_test(an_entry_takes_each_symptom_of_its_bug),
         cmocka_unit_test(another_trait_part_or_symptom_is_another_bug),
+        cmocka_unit_test(a_near_miss_gets_a_hint),
         cmocka_unit_test(the_usual_layout_is_given_only_where_it_is_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
