@@ -135,8 +135,8 @@ NetDecimal net_as_decimal(NetRuntime *runtime, NetValue value) {
     }
     if (!net_is_real(value.type)) {
         bool negative = value.type != NET_UINT64 && value.integer < 0;
-        return (NetDecimal){negative ? -(uint64_t)value.integer : (uint64_t)value.integer, 0,
-                            negative};
+        uint64_t magnitude = negative ? -(uint64_t)value.integer : (uint64_t)value.integer;
+        return (NetDecimal){magnitude, 0, negative};
     }
     char text[32];
     snprintf(text, sizeof text, "%.*e", value.type == NET_SINGLE ? 6 : 14, value.real);
