@@ -41,10 +41,15 @@ static bool is_same_bug(const Divergence *divergence, const Finding *finding) {
            text_equals(stage_name(divergence->arena, divergence->stage), finding->stage);
 }
 
-/* In these stages two opinions met with no third, so the stored outcome may be the wrong one. */
-static bool reference_may_have_erred(const Finding *finding) {
+/* In these stages two opinions met with no third, so the stored outcome may be the wrong one. So
+ * may that of imported MIR, which comes from a lane under test. */
+static bool reference_may_have_erred(const Finding *finding, const Judgement *judgement) {
+    if (format_is_mir(format_of_name(finding->suffix))) {
+        return judgement->failing & LANE_BIT(LANE_NORMALIZED_VM) &&
+               text_equals(finding->expected.lane, judgement->reference.lane);
+    }
     StageKind stage = stage_kind_named(finding->stage);
-    return text_is(finding->expected.lane, "ref") &&
+    return judgement->failing & LANE_BIT(LANE_REF) && text_is(finding->expected.lane, "ref") &&
            (stage == STAGE_REFERENCE || stage == STAGE_STRUCTURED || stage == STAGE_UASM);
 }
 
@@ -62,7 +67,7 @@ bool replay_finding(Worker *worker, const Finding *finding, Report *report) {
     trial.budget = subject.standard ? trial.budget : worker->work->generated_budget;
     Divergence divergence = worker_judge(worker, &subject, &trial);
     const Judgement *judgement = &divergence.judgement;
-    if (judgement->failing & LANE_BIT(LANE_REF) && reference_may_have_erred(finding)) {
+    if (reference_may_have_erred(finding, judgement)) {
         subject.standard = NULL;
         Divergence afresh = worker_judge(worker, &subject, &trial);
         divergence = afresh.judgement.verdict == VERDICT_AGREE ? afresh : divergence;

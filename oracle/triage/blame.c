@@ -108,7 +108,12 @@ static void blame_by_probes(Divergence *divergence, Lane lane) {
     if (*stage != STAGE_COUNT) {
         return;
     }
-    if (mir_is_wrong(divergence, with_passes(lane, 0))) {
+    Verdict unoptimised =
+        probe(divergence, &divergence->subject, with_engine(with_passes(lane, 0), ENGINE_MIR))
+            .verdict;
+    if (is_imported && unoptimised == VERDICT_WRONG) {
+        *stage = STAGE_VM; /* it stands in for the reference, and the evaluator disagrees with it */
+    } else if (verdict_is_failure(unoptimised)) {
         *stage = is_imported ? STAGE_INTERCHANGE : STAGE_TO_MIR;
     } else if (lane.passes && pass_count(divergence) && mir_is_wrong(divergence, lane)) {
         bisect_passes(divergence, lane, mir_is_wrong);

@@ -131,3 +131,12 @@ for workers in 1 3; do
 done
 stdout_has '5 programs: '
 cmp with-1 with-3
+
+# Imported MIR has a lane under test for its reference, so what that lane once gave may be wrong.
+jq -n '{hakodiff_baseline: 1, findings: [{
+  id: "0123456789ab", signature: "1|wrong|vm||", verdict: "wrong", stage: "vm", dialect: false,
+  lanes: ["normalized-uasm"], suffix: ".mir", options: "--lanes ref,normalized-uasm",
+  expected: {lane: "normalized-vm", verdict: "agree", ending: "exit", status: 8, stdout: ""},
+  reproducer: ["function main(0) {", "b0: safepoint", "v0 = const int 7", "return v0", "}"]}]}' >mir.json
+expect 0 hakodiff gate corpus/one.hako --count 0 --no-db --baseline mir.json --update-baseline
+[[ $(jq '.findings | length' mir.json) == 0 ]] || fail "a mended stand-in left its finding open"
