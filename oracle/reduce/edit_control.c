@@ -10,6 +10,14 @@ static Node *block_of(const Draft *draft, Node *first, Node *second) {
     return draft_node(draft, NODE_BLOCK, NULL, first, second);
 }
 
+/* A block is opened, as it would be one more construct to get rid of. */
+static void add_statements(const Draft *draft, Node *block, Node *part) {
+    NodeList statements = part->kind == NODE_BLOCK ? part->children : (NodeList){&part, 1, 1};
+    for (uint32_t index = 0; index < statements.count; index++) {
+        node_add(draft->compilation, block, statements.items[index]);
+    }
+}
+
 static bool leaves_loop(const Node *node) {
     bool leaves = node->kind == NODE_BREAK || node->kind == NODE_CONTINUE;
     for (uint32_t index = 0; !leaves && !is_loop(node) && index < node->children.count; index++) {
@@ -42,7 +50,11 @@ EditResult run_loop_once(const Draft *draft, const Site *site, uint32_t variant)
         VECTOR_INSERT(&draft->compilation->arena, &body->children, 0,
                       draft_node(draft, NODE_LOCAL, loop->name, node_child(loop, 0), NULL));
     }
-    site_replace(site, variant < 2 ? body : block_of(draft, body, draft_copy(draft, body)));
+    if (variant < 2) {
+        site_splice(draft, site, body->children);
+    } else {
+        site_replace(site, block_of(draft, body, draft_copy(draft, body)));
+    }
     return EDIT_MADE;
 }
 
@@ -66,7 +78,7 @@ EditResult move_test_to_header(const Draft *draft, const Site *site, uint32_t va
 }
 
 /* The two blocks of an `if` or a cleanup run one after the other, in either order. A `fini` runs
- * where it stands, or at the end of its block. */
+ * at the end of its block, but ahead of a `return` there. */
 EditResult run_in_sequence(const Draft *draft, const Site *site, uint32_t variant) {
     Node *node = site->node;
     uint32_t count = node->children.count;
@@ -74,15 +86,20 @@ EditResult run_in_sequence(const Draft *draft, const Site *site, uint32_t varian
         return EDIT_DONE;
     }
     if (node->kind == NODE_FINI && variant == 0) {
-        site_splice(draft, site, (NodeList){0});
-        node_add(draft->compilation, site->parent->node, node_child(node, 0));
+        NodeList *around = &site->parent->node->children;
+        uint32_t end = around->count - 1 - (VECTOR_LAST(around)->kind == NODE_RETURN);
+        memmove(around->items + site->position, around->items + site->position + 1,
+                (end - site->position) * sizeof *around->items);
+        site_splice(draft, &(Site){node, site->parent, end}, node_child(node, 0)->children);
         return EDIT_MADE;
     }
     if (node->kind != NODE_CLEANUP && (node->kind != NODE_IF || count < 3)) {
         return EDIT_DONE;
     }
-    site_replace(site, block_of(draft, node_child(node, count - 2 + variant),
-                                node_child(node, count - 1 - variant)));
+    Node *both = block_of(draft, NULL, NULL);
+    add_statements(draft, both, node_child(node, count - 2 + variant));
+    add_statements(draft, both, node_child(node, count - 1 - variant));
+    site_splice(draft, site, both->children);
     return EDIT_MADE;
 }
 

@@ -63,6 +63,19 @@ static Node *match_as_ternary(const Draft *draft, Node *match, uint32_t variant)
     return node_add(draft->compilation, ternary, node_child(VECTOR_LAST(&match->children), 1));
 }
 
+/* Only the `else` side is kept: under the same condition, a true one, or the opposite. */
+static Node *else_side_alone(const Draft *draft, Node *node, uint32_t variant) {
+    Node *side = node_optional_child(node, 2);
+    if (!side || side->kind != NODE_BLOCK || variant > 2) {
+        return NULL;
+    }
+    Node *test = node_child(node, 0);
+    test = variant == 0   ? test
+           : variant == 1 ? draft_integer(draft, 1)
+                          : draft_opposite(draft, test);
+    return draft_node(draft, NODE_IF, NULL, test, side);
+}
+
 /* For constructs with one plainer form. NULL for the rest. */
 static Node *plainer_form(const Draft *draft, const Site *site) {
     Node *node = site->node;
@@ -77,11 +90,6 @@ static Node *plainer_form(const Draft *draft, const Site *site) {
     case NODE_LOOP:
         return second && site_is_listed_statement(site)
                    ? draft_node(draft, NODE_IF, NULL, second, first)
-                   : NULL;
-    case NODE_IF:
-        /* Only the `else` side is kept, under the same condition. */
-        return node->children.count == 3 && node_child(node, 2)->kind == NODE_BLOCK
-                   ? draft_node(draft, NODE_IF, NULL, first, node_child(node, 2))
                    : NULL;
     case NODE_INDEX:
         return site_is_operand(site) ? as_method_call(draft, first, "get", second) : NULL;
@@ -104,6 +112,8 @@ static Node *respelled(const Draft *draft, const Site *site, uint32_t variant) {
                             : as_operator(draft, node, variant - 1);
     case NODE_METHOD_CALL:
         return method_respelled(draft, node, variant);
+    case NODE_IF:
+        return else_side_alone(draft, node, variant);
     case NODE_MATCH:
         return match_as_ternary(draft, node, variant);
     case NODE_BINARY:

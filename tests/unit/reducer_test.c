@@ -50,14 +50,17 @@ static CandidateVerdict holds_part(void *part, const Candidate *candidate) {
     return text_contains(candidate->source, *(Text *)part) ? CANDIDATE_INTERESTING : CANDIDATE_DULL;
 }
 
+static Text formatted(Compilation *compilation, Node *tree) {
+    Buffer printed = {.arena = &compilation->arena};
+    print_source(tree, &(Layout){0}, &printed);
+    return buffer_text(&printed);
+}
+
 static void assert_reduces_to(const char *source, Text part, const char *expected) {
     Compilation compilation = {0};
     Node *tree = parse_program(&compilation, TEXT(""), text_of(source));
-    Buffer printed = {.arena = &compilation.arena};
-    print_source(
-        reduce_tree(&compilation, tree, &(Reduction){holds_part, &part, .valid_only = true}),
-        &(Layout){0}, &printed);
-    assert_text_equal(buffer_text(&printed), expected);
+    tree = reduce_tree(&compilation, tree, &(Reduction){holds_part, &part, .valid_only = true});
+    assert_text_equal(formatted(&compilation, tree), expected);
     compilation_destroy(&compilation);
 }
 
@@ -67,6 +70,31 @@ TEST(different_programs_meet_in_one_form) {
         TEXT("%"), "print(0 % 0)\n");
     assert_reduces_to("function g(a, b) { for i in 0..a { b.push([i % 2.5]) } } g(3, [])",
                       TEXT("%"), "print(0 % 0)\n");
+}
+
+static CandidateVerdict is_exactly(void *wanted, const Candidate *candidate) {
+    return text_equals(candidate->source, *(Text *)wanted) ? CANDIDATE_INTERESTING : CANDIDATE_DULL;
+}
+
+static void assert_one_edit_gives(const char *source, const char *result) {
+    Compilation compilation = {0};
+    Text wanted = formatted(&compilation, parse_program(&compilation, TEXT(""), text_of(result)));
+    Node *reduced =
+        reduce_tree(&compilation, parse_program(&compilation, TEXT(""), text_of(source)),
+                    &(Reduction){is_exactly, &wanted});
+    assert_text_equal(formatted(&compilation, reduced), wanted.bytes);
+    compilation_destroy(&compilation);
+}
+
+TEST(a_construct_goes_in_one_step) {
+    assert_one_edit_gives("function main() { fini { print(1) } print(2) return 0 }",
+                          "function main() { print(2) print(1) return 0 }");
+    assert_one_edit_gives("loop(1) { { print(1) } cleanup { print(2) } }",
+                          "loop(1) { print(1) print(2) }");
+    assert_one_edit_gives("loop(1) { loop(2) { print(1) print(2) break } }",
+                          "loop(1) { print(1) print(2) }");
+    assert_one_edit_gives("if 0 {} else { print(1) }", "if 1 { print(1) }");
+    assert_one_edit_gives("if 1 < 2 {} else { print(1) }", "if 1 >= 2 { print(1) }");
 }
 
 static void assert_needs_quirks(Text part, const char *names, const char *expected) {
@@ -94,6 +122,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_candidate_compiles),
         cmocka_unit_test(different_programs_meet_in_one_form),
+        cmocka_unit_test(a_construct_goes_in_one_step),
         cmocka_unit_test(only_the_quirks_that_matter_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
