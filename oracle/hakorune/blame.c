@@ -2,6 +2,7 @@
 
 #include "compiler/mir/text.h"
 #include "oracle/hakorune/layout.h"
+#include "oracle/hakorune/messages.h"
 
 const char *part_name(Part part) {
 #define AS_NAME(name, text, reason) text,
@@ -56,6 +57,11 @@ bool misbehaves(Outcome outcome) {
     return outcome.verdict < VERDICT_REFUSED;
 }
 
+/* Our VM cannot confirm that it meets the very error that upstream's names. */
+static bool names_its_error(Outcome outcome) {
+    return outcome.code.length && !text_is(outcome.code, WRONG_STATUS);
+}
+
 /* Each side words a fault in its own way, so the codes are not compared. */
 static bool misbehave_alike(Outcome one, Outcome other) {
     return one.verdict == other.verdict &&
@@ -71,7 +77,7 @@ static Blame blame_by_mir(const Divergence *divergence, Outcome shown) {
     Outcome lowered = judge_emitted_mir(divergence, MODE_EMIT_LOWERED, NULL);
     if (verdict_is_failure(lowered.verdict)) {
         return (Blame){misbehaves(lowered) ? PART_LOWERING : PART_UNKNOWN,
-                       !misbehave_alike(lowered, shown), shown};
+                       !misbehave_alike(lowered, shown) || names_its_error(shown), shown};
     }
     /* The optimiser may bring in externs that we cannot run. */
     bool needs_optimiser =
@@ -118,7 +124,8 @@ Blame hakorune_blame(const Divergence *divergence) {
     if (!verdict_is_failure(by_default.verdict)) {
         return (Blame){blame_other_mode(divergence, mode, shown), false, shown};
     }
-    if (misbehaves(by_default) && is_right_in_usual_layout(divergence)) {
+    if (text_is(by_default.code, WRONG_BY_LAYOUT) ||
+        (misbehaves(by_default) && is_right_in_usual_layout(divergence))) {
         return (Blame){PART_FRONT_END, false, by_default};
     }
     return by_default.verdict == VERDICT_REFUSED ? (Blame){PART_LOWERING, false, by_default}

@@ -1,13 +1,10 @@
 #include "oracle/hakorune/catalogue.h"
 
-#include "oracle/hakorune/dialect.h"
+#include "oracle/hakorune/traits.h"
 
 extern const char embedded_upstream_bugs[];
 
 enum { MOST_UNLISTED = 2 };
-
-/* These only make a value, or show one. */
-#define ALWAYS_ALLOWED "null negate truthiness static-call " DIALECT_ENTRY_RESULT
 
 Text catalogue_reproducer(const char *name) {
     static const char heading[] = "@@ ";
@@ -23,17 +20,6 @@ Text catalogue_reproducer(const char *name) {
     return TEXT("");
 }
 
-static bool lists(const char *list, Text trait) {
-    for (Text words = text_of(list), word; text_next_piece(&words, ' ', &word);) {
-        for (Text choice; text_next_piece(&word, '|', &choice);) {
-            if (text_equals(choice, trait) || text_is(choice, "*")) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static bool has_one_of(TextList traits, Text choices) {
     for (Text choice; text_next_piece(&choices, '|', &choice);) {
         if (traits_have(traits, choice)) {
@@ -43,7 +29,8 @@ static bool has_one_of(TextList traits, Text choices) {
     return false;
 }
 
-/* How many of the traits the entry does not list; NO_ID if its part, symptom or needs are unmet. */
+/* How many telling traits the entry does not list; NO_ID if its part, symptom or needs are unmet.
+ */
 static uint32_t count_unlisted(const CatalogueEntry *entry, Part part, Text code, TextList traits) {
     bool fits = entry->parts & PART_BIT(part) &&
                 (!entry->symptom || text_contains(code, text_of(entry->symptom)));
@@ -53,8 +40,8 @@ static uint32_t count_unlisted(const CatalogueEntry *entry, Part part, Text code
     uint32_t unlisted = 0;
     for (uint32_t index = 0; fits && index < traits.count; index++) {
         Text trait = traits.items[index];
-        unlisted += !lists(entry->needs, trait) && !lists(entry->allows, trait) &&
-                    !lists(ALWAYS_ALLOWED, trait);
+        unlisted += trait_role(trait) == ROLE_TELLING && !list_has_trait(entry->needs, trait) &&
+                    !list_has_trait(entry->allows, trait);
     }
     return fits ? unlisted : NO_ID;
 }
@@ -91,9 +78,9 @@ static bool binary_has_bug(const Divergence *divergence, const CatalogueEntry *e
     return misbehaves(blame.shown) && entry->parts & PART_BIT(blame.part);
 }
 
-const CatalogueEntry *catalogue_identify(const Divergence *divergence) {
+const CatalogueEntry *catalogue_identify(const Divergence *divergence, TextList traits) {
     for (const CatalogueEntry *entry = catalogue; entry->name; entry++) {
-        if (catalogue_entry_fits(entry, divergence->part, divergence->code, divergence->traits) &&
+        if (catalogue_entry_fits(entry, divergence->part, divergence->code, traits) &&
             binary_has_bug(divergence, entry)) {
             return entry;
         }

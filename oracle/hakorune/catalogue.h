@@ -2,8 +2,9 @@
  * an error, a hang or broken MIR, with whatever else it takes to make it seen. Each way would be a
  * finding of its own, and the catalogue gives them one name.
  *
- * Merging two bugs hides one. So an entry takes only a reduced program that needs nothing beyond
- * what the entry lists, and only while the binary under test still fails the entry's reproducer. */
+ * Merging two bugs hides one. So an entry takes only a reduced program that has its bug's trigger
+ * and no telling trait beyond those that it lists, and only while the binary under test still fails
+ * the entry's reproducer. */
 #pragma once
 
 #include "oracle/hakorune/blame.h"
@@ -13,9 +14,10 @@
 typedef struct {
     const char *name; /* of its reproducer in corpus/programs/upstream-bugs */
     uint32_t parts;   /* those that blame may name for it */
-    /* Traits, between spaces. Each that it needs must be there, where `a|b` is either. */
+    /* Traits and triggers, between spaces. Each that it needs must be there, where `a|b` is either.
+     */
     const char *needs;
-    const char *allows;  /* the others that may be there; `*` is any */
+    const char *allows;  /* the other telling ones that may be there; `*` is any */
     const char *symptom; /* what the code must hold, or NULL */
 } CatalogueEntry;
 
@@ -31,4 +33,4 @@ bool catalogue_entry_fits(const CatalogueEntry *entry, Part part, Text code, Tex
 const CatalogueEntry *catalogue_nearest(Part part, Text code, TextList traits);
 
 /* The first entry that fits the blamed divergence and whose bug the binary has, or NULL. */
-const CatalogueEntry *catalogue_identify(const Divergence *divergence);
+const CatalogueEntry *catalogue_identify(const Divergence *divergence, TextList traits);

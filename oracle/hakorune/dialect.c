@@ -1,6 +1,7 @@
 #include "oracle/hakorune/dialect.h"
 
 #include "compiler/syntax/parser.h"
+#include "oracle/hakorune/queries.h"
 #include "oracle/reference/reference.h"
 
 enum { WATCH_MEMORY = 1 << 30, WATCH_OUTPUT = 32 << 20 };
@@ -28,14 +29,6 @@ static const char watchers[] =
 
 static bool is_named(const Node *node, const char *name) {
     return node->name && text_is(node->name->text, name);
-}
-
-static bool holds(const Node *node, bool (*test)(const Node *)) {
-    bool found = test(node);
-    for (uint32_t index = 0; !found && index < node->children.count; index++) {
-        found = holds(node_child(node, index), test);
-    }
-    return found;
 }
 
 static bool has_effect(const Node *node) {
@@ -103,7 +96,7 @@ static const char *row_of_node(const Program *program, const Node *node, const N
         return declares_method(program, node->name) ? NULL : row_of_method_call(node, parent);
     case NODE_UPDATE:
     case NODE_COALESCE:
-        return holds(node_child(node, 0), has_effect) ? ROW("evaluated-twice") : NULL;
+        return tree_holds(node_child(node, 0), has_effect) ? ROW("evaluated-twice") : NULL;
     case NODE_METHOD:
         return is_named(node, "str") || is_named(node, "stringify") ? ROW("stringify") : NULL;
     case NODE_BLOCK_VALUE:
@@ -156,8 +149,8 @@ static void add_entry_rows(Traits *traits, const Program *program) {
         traits_add(traits, DIALECT_ENTRY_RESULT);
     }
     const Node *box = entry->box == NO_ID ? NULL : program->boxes.items[entry->box].node;
-    if (box && (!is_named(box, "Main") ||
-                (!(box->flags & FLAG_STATIC) && (entry->parameter_count || holds(body, is_me))))) {
+    if (box && (!is_named(box, "Main") || (!(box->flags & FLAG_STATIC) &&
+                                           (entry->parameter_count || tree_holds(body, is_me))))) {
         traits_add(traits, ROW("entry"));
     }
 }
@@ -196,7 +189,7 @@ static void add_printed_rows(Traits *traits, const Program *program, Text output
     bool shows_object =
         text_contains(output, TEXT("[...]")) || text_contains(output, TEXT("ConsoleBox()")) ||
         text_contains(output, TEXT("[null")) || text_contains(output, TEXT(", null]")) ||
-        text_contains(output, TEXT(", null,"));
+        text_contains(output, TEXT(", null,")) || text_contains(output, TEXT("ready: null"));
     for (uint32_t box = 0; box < program->boxes.count; box++) {
         Text name = program->boxes.items[box].node->name->text;
         shows_object |= text_contains(output, text_format(traits->arena, "%s()", name.bytes));

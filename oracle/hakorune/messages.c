@@ -131,3 +131,12 @@ Outcome hakorune_outcome(const ExternalRun *run, const ProcessResult *result) {
     }
     return outcome;
 }
+
+Text hakorune_recipes(Arena *arena, Text trace) {
+    Buffer recipes = {.arena = arena};
+    while ((trace = text_after(trace, "[recipe:compose] route=")).bytes) {
+        Text name = text_before(text_before(trace, "\n"), " ");
+        buffer_format(&recipes, "%.*s\n", TEXT_ARGUMENTS(name));
+    }
+    return buffer_text(&recipes);
+}

@@ -9,3 +9,5 @@
 
 /* The outcome's code names the symptom, with no number, path or name of the program in it. */
 Outcome hakorune_outcome(const ExternalRun *run, const ProcessResult *result);
+/* The recipes that its planner's trace names, one a line. */
+Text hakorune_recipes(Arena *arena, Text trace);

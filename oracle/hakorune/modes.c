@@ -16,10 +16,10 @@ typedef struct {
     const char *name;
     const char *emit;
     const char *run;
-    const char *variable;
-} Recipe;
+    const char *variables;
+} Invocation;
 
-static const Recipe recipes[] = {
+static const Invocation invocations[] = {
     [MODE_DEFAULT] = {"hakorune", NULL, "--backend vm {}"},
     [MODE_NO_OPTIMISER] = {"hakorune-no-opt", NULL, "--no-optimize --backend vm {}"},
     [MODE_FAST_VM] = {"hakorune-fast", NULL, "--backend vm {}", "NYASH_VM_FAST=1"},
@@ -28,26 +28,38 @@ static const Recipe recipes[] = {
                            "--json-file " JSON_FILE},
     [MODE_EMIT_LOWERED] = {"its-lowered-mir", "--no-optimize " EMIT_MIR},
     [MODE_EMIT_OPTIMISED] = {"its-optimised-mir", EMIT_MIR},
+    [MODE_PLAN] = {"its-plan", "--no-optimize " EMIT_MIR, NULL,
+                   "HAKO_JOINIR_DEBUG=1 NYASH_RING0_LOG_LEVEL=DEBUG"},
 };
 
-static Outcome execute(const External *external, const ExternalRun *run, const char *arguments) {
+static void add_words(Arena *arena, TextList *list, const char *words) {
+    for (Text rest = text_of(words ? words : ""), word; text_next_piece(&rest, ' ', &word);) {
+        VECTOR_PUSH(arena, list, text_copy(arena, word));
+    }
+}
+
+static ProcessResult start(const External *external, const ExternalRun *run,
+                           const char *arguments) {
     Arena *arena = run->arena;
     TextList words = {0};
     VECTOR_PUSH(arena, &words, external->words.items[0]);
-    for (Text rest = text_of(arguments), word; text_next_piece(&rest, ' ', &word);) {
-        VECTOR_PUSH(arena, &words, text_copy(arena, word));
-    }
-    const char *variable = recipes[external->mode].variable;
-    Text variables[] = {TEXT("NYASH_DISABLE_PLUGINS=1"), TEXT("NYASH_STR_CP=1"),
-                        text_format(arena, "HAKO_VM_MAX_STEPS=%ju", (uintmax_t)run->budget.steps),
-                        text_of(variable ? variable : "")};
-    ProcessResult result = external_execute(run, words, (TextList){variables, variable ? 4 : 3});
+    add_words(arena, &words, arguments);
+    TextList variables = {0};
+    add_words(arena, &variables, "NYASH_DISABLE_PLUGINS=1 NYASH_STR_CP=1");
+    VECTOR_PUSH(arena, &variables,
+                text_format(arena, "HAKO_VM_MAX_STEPS=%ju", (uintmax_t)run->budget.steps));
+    add_words(arena, &variables, invocations[external->mode].variables);
+    return external_execute(run, words, variables);
+}
+
+static Outcome execute(const External *external, const ExternalRun *run, const char *arguments) {
+    ProcessResult result = start(external, run, arguments);
     return hakorune_outcome(run, &result);
 }
 
 /* On success the outcome's output is the emitted file. */
 static Outcome emit(const External *external, const ExternalRun *run) {
-    Outcome outcome = execute(external, run, recipes[external->mode].emit);
+    Outcome outcome = execute(external, run, invocations[external->mode].emit);
     Text path = text_format(run->arena, "%s/" JSON_FILE, run->scratch->path.bytes);
     outcome.output = TEXT("");
     Text error;
@@ -72,13 +84,13 @@ static bool compiles_in_usual_layout(const External *external, const ExternalRun
         !scratch_write(run->arena, run->scratch, "usual.hako", source, &again.path, &error)) {
         return false;
     }
-    Ending ending = execute(external, &again, recipes[external->mode].run).ending;
+    Ending ending = execute(external, &again, invocations[external->mode].run).ending;
     return ending != ENDING_COMPILE_ERROR && ending != ENDING_REFUSED;
 }
 
 /* Upstream may refuse a program. But once it has parsed one, the layout is no reason to. */
 static Outcome run_source(const External *external, const ExternalRun *run) {
-    Outcome outcome = execute(external, run, recipes[external->mode].run);
+    Outcome outcome = execute(external, run, invocations[external->mode].run);
     if (outcome.ending == ENDING_COMPILE_ERROR && !text_is(outcome.code, PARSE_ERROR) &&
         compiles_in_usual_layout(external, run)) {
         outcome.ending = ENDING_ERROR;
@@ -88,20 +100,26 @@ static Outcome run_source(const External *external, const ExternalRun *run) {
 }
 
 static Outcome run_mode(const External *external, const ExternalRun *run) {
-    const Recipe *recipe = &recipes[external->mode];
-    if (!recipe->emit) {
+    const Invocation *invocation = &invocations[external->mode];
+    if (external->mode == MODE_PLAN) {
+        /* Its trace turns on stricter checks, so how this run ends says nothing. */
+        Text trace = start(external, run, invocation->emit).errors;
+        return (Outcome){.ending = ENDING_EXIT, .output = hakorune_recipes(run->arena, trace)};
+    }
+    if (!invocation->emit) {
         return run_source(external, run);
     }
     Outcome emitted = emit(external, run);
-    return recipe->run && emitted.ending == ENDING_EXIT ? execute(external, run, recipe->run)
-                                                        : emitted;
+    return invocation->run && emitted.ending == ENDING_EXIT
+               ? execute(external, run, invocation->run)
+               : emitted;
 }
 
 Lane hakorune_in_mode(Arena *arena, const Lane *lane, Mode mode) {
     External *external = arena_copy(arena, lane->external, sizeof *external);
     external->mode = mode;
     Lane other = *lane;
-    other.name = recipes[mode].name;
+    other.name = invocations[mode].name;
     other.external = external;
     return other;
 }
@@ -120,7 +138,7 @@ bool hakorune_add_lanes(Arena *arena, LaneTable *table, const char *binary, Text
                              .mode = mode,
                              .builds_on = shares_lowering ? default_lane : 0,
                              .specialist = &hakorune_specialist};
-        if (!external_add(arena, table, text_of(recipes[mode].name), &external, TELLS_ERROR,
+        if (!external_add(arena, table, text_of(invocations[mode].name), &external, TELLS_ERROR,
                           error)) {
             return false;
         }

@@ -9,9 +9,10 @@ typedef enum {
     MODE_FAST_VM,
     MODE_MIR_JSON,
     MODE_PROGRAM_JSON,
-    /* These two serve blame, and are in no table. Their output is the MIR JSON that was emitted. */
+    /* The rest serve blame, and are in no table. These two give the MIR JSON that was emitted. */
     MODE_EMIT_LOWERED,
     MODE_EMIT_OPTIMISED,
+    MODE_PLAN, /* gives the recipe of each outermost loop, one a line */
 } Mode;
 
 enum { LANE_MODE_COUNT = MODE_EMIT_LOWERED };

@@ -1,6 +1,7 @@
 /* The traits that a tree shows: its constructs, and those ways of arranging them that upstream's
  * planner of loops tells apart, or that are known to set off one of its bugs. */
 #include "compiler/runtime/builtins.h"
+#include "oracle/hakorune/queries.h"
 #include "oracle/hakorune/traits.h"
 
 typedef struct {
@@ -57,6 +58,8 @@ static const char *construct_trait(const Node *node) {
         return NULL;
     case NODE_LOCAL:
         return node->children.count ? NULL : "null";
+    case NODE_NEGATE:
+        return node_child(node, 0)->kind == NODE_INT ? NULL : "negate";
     case NODE_RETURN:
         return node->children.count ? NULL : "bare-return";
     case NODE_BOX:
@@ -84,50 +87,9 @@ static const char *construct_trait(const Node *node) {
     }
 }
 
-static void add_if(Walk *walk, bool holds, const char *trait) {
-    if (holds) {
-        traits_add(walk->traits, trait);
-    }
-}
-
 static bool is_visible(const Walk *walk, const Symbol *name) {
     for (uint32_t index = 0; index < walk->scope.count; index++) {
         if (walk->scope.items[index] == name) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_assignment(const Node *node) {
-    return node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE ||
-           node->kind == NODE_ASSIGN_VALUE;
-}
-
-/* With a NULL name, whether it assigns anything. */
-static bool assigns(const Node *node, const Symbol *name) {
-    bool found = is_assignment(node) && (!name || node_child(node, 0)->name == name);
-    for (uint32_t index = 0; !found && index < node->children.count; index++) {
-        found = assigns(node_child(node, index), name);
-    }
-    return found;
-}
-
-static bool changes_in(const Node *expression, const Node *body) {
-    bool changes = expression->kind == NODE_NAME && assigns(body, expression->name);
-    for (uint32_t index = 0; !changes && index < expression->children.count; index++) {
-        changes = changes_in(node_child(expression, index), body);
-    }
-    return changes;
-}
-
-static bool has_changing_bound(const Node *test, const Node *body) {
-    if (test->kind == NODE_BINARY) {
-        return !node_is_literal(node_child(test, 0)) && changes_in(node_child(test, 1), body);
-    }
-    bool joins_tests = test->kind == NODE_AND || test->kind == NODE_OR || test->kind == NODE_NOT;
-    for (uint32_t index = 0; joins_tests && index < test->children.count; index++) {
-        if (has_changing_bound(node_child(test, index), body)) {
             return true;
         }
     }
@@ -142,32 +104,44 @@ static uint32_t count_children(const Node *node, NodeKind kind) {
     return count;
 }
 
-static void add_block(Walk *walk, const Node *block) {
-    bool assigned = false;
-    for (uint32_t index = 0; index < block->children.count; index++) {
-        const Node *statement = node_child(block, index);
-        add_if(walk, assigned && statement->kind == NODE_BREAK, "assign-break");
-        add_if(walk, assigned && statement->kind == NODE_CONTINUE, "assign-continue");
-        add_if(walk,
-               assigned && walk->loop_depth && statement->kind == NODE_IF &&
-                   count_children(node_child(statement, 1), NODE_BREAK),
-               "assign-then-exit");
-        assigned |= assigns(statement, NULL);
+/* Names each of a loop's own jumps that an assignment of the same pass may precede. Returns whether
+ * one may precede what follows `node`. */
+static bool add_jumps(Traits *traits, const Node *node, bool assigned) {
+    if (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE) {
+        traits_add_if(traits, assigned,
+                      node->kind == NODE_BREAK ? "assign-break" : "assign-continue");
+        return false;
     }
-    add_if(walk, count_children(block, NODE_FINI) > 1, "second-fini");
+    if (node->kind == NODE_IF) {
+        assigned |= tree_assigns(node_child(node, 0), NULL);
+        bool after_then = add_jumps(traits, node_child(node, 1), assigned);
+        bool after_else =
+            node->children.count > 2 ? add_jumps(traits, node_child(node, 2), assigned) : assigned;
+        return after_then || after_else;
+    }
+    if (node->kind != NODE_BLOCK && node->kind != NODE_CLEANUP) {
+        return assigned || tree_assigns(node, NULL);
+    }
+    for (uint32_t index = 0; index < node->children.count; index++) {
+        assigned = add_jumps(traits, node_child(node, index), assigned);
+    }
+    return assigned;
 }
 
 static void add_loop(Walk *walk, const Node *loop) {
     const Node *body = node_child(loop, 0);
-    const Node *condition = node_optional_child(loop, 1);
+    const Node *test = node_optional_child(loop, 1);
+    traits_add_if(walk->traits, traits_have(walk->traits->words, TEXT("loop")), "second-loop");
     traits_add(walk->traits, "loop");
-    add_if(walk, walk->loop_depth, "nested-loop");
-    add_if(walk, !condition, "no-header");
-    add_if(walk, !condition || (condition->kind == NODE_BOOL && condition->integer), "loop-true");
-    add_if(walk, condition && has_changing_bound(condition, body), "changing-bound");
-    add_if(walk, count_children(body, NODE_IF) > 1, "second-if");
-    add_if(walk, count_children(body, NODE_BREAK), "sure-break");
-    add_if(walk, count_children(body, NODE_CONTINUE), "sure-continue");
+    add_jumps(walk->traits, body, false);
+    traits_add_if(walk->traits, walk->loop_depth, "nested-loop");
+    traits_add_if(walk->traits, !test, "no-header");
+    traits_add_if(walk->traits, loop_is_endless(loop), "loop-true");
+    traits_add_if(walk->traits, test && mentions_assigned(test, body, loop_variable(loop)),
+                  "changing-bound");
+    traits_add_if(walk->traits, count_children(body, NODE_IF) > 1, "second-if");
+    traits_add_if(walk->traits, count_children(body, NODE_BREAK), "sure-break");
+    traits_add_if(walk->traits, count_children(body, NODE_CONTINUE), "sure-continue");
 }
 
 static bool is_ascii(Text text) {
@@ -190,36 +164,37 @@ static void add_arrangement(Walk *walk, const Node *node, const Node *parent) {
         add_loop(walk, node);
         break;
     case NODE_BLOCK:
-        add_block(walk, node);
-        add_if(walk, walk->loop_depth && parent->kind == NODE_BLOCK, "loop-block");
+        traits_add_if(walk->traits, count_children(node, NODE_FINI) > 1, "second-fini");
+        traits_add_if(walk->traits, walk->loop_depth && parent->kind == NODE_BLOCK, "loop-block");
         break;
     case NODE_LOCAL:
-        add_if(walk, is_visible(walk, node->name), "shadow");
+        traits_add_if(walk->traits, is_visible(walk, node->name), "shadow");
         break;
     case NODE_ASSIGN:
-        add_if(walk, walk->loop_depth && is_copy(node), "copy");
-        add_if(walk, is_copy(node) && node_child(node, 0)->name == node_child(node, 1)->name,
-               "self-assign");
+        traits_add_if(walk->traits, walk->loop_depth && is_copy(node), "copy");
+        traits_add_if(walk->traits,
+                      is_copy(node) && node_child(node, 0)->name == node_child(node, 1)->name,
+                      "self-assign");
         break;
     case NODE_ARM:
-        add_if(walk, node->children.count > 2, "guard");
-        add_if(walk, assigns(node, NULL), "arm-assign");
+        traits_add_if(walk->traits, node->children.count > 2, "guard");
+        traits_add_if(walk->traits, tree_assigns(node, NULL), "arm-assign");
         break;
     case NODE_RETURN:
-        add_if(walk, walk->loop_depth, "loop-return");
+        traits_add_if(walk->traits, walk->loop_depth, "loop-return");
         break;
     case NODE_IF:
-        add_if(walk, walk->loop_depth, "loop-if");
-        add_if(walk, walk->loop_depth && node->children.count > 2, "loop-else");
+        traits_add_if(walk->traits, walk->loop_depth, "loop-if");
+        traits_add_if(walk->traits, walk->loop_depth && node->children.count > 2, "loop-else");
         break;
     case NODE_METHOD:
-        add_if(walk, built_in_name(node->name) != NULL, "own-built-in");
+        traits_add_if(walk->traits, built_in_name(node->name) != NULL, "own-built-in");
         break;
     case NODE_STRING:
-        add_if(walk, !is_ascii(node->name->text), "non-ascii");
+        traits_add_if(walk->traits, !is_ascii(node->name->text), "non-ascii");
         break;
     case NODE_INT:
-        add_if(walk, node->integer > LARGEST_EXACT_FLOAT, "huge-integer");
+        traits_add_if(walk->traits, node->integer > LARGEST_EXACT_FLOAT, "huge-integer");
         break;
     default:
         break;
@@ -252,7 +227,7 @@ static void walk_node(Walk *walk, const Node *node, const Node *parent) {
     if (construct) {
         traits_add(walk->traits, construct);
     }
-    add_if(walk, tests_truthiness(node), "truthiness");
+    traits_add_if(walk->traits, tests_truthiness(node), "truthiness");
     add_arrangement(walk, node, parent);
     uint32_t outer_scope = walk->scope.count;
     for (uint32_t index = 0; index < node->children.count; index++) {

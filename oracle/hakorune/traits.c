@@ -1,6 +1,8 @@
 #include "oracle/hakorune/traits.h"
 
 #include "oracle/hakorune/dialect.h"
+#include "oracle/hakorune/recipes.h"
+#include "oracle/hakorune/triggers.h"
 #include "oracle/lanes/build.h"
 
 void traits_add(Traits *traits, const char *word) {
@@ -11,6 +13,12 @@ void traits_add(Traits *traits, const char *word) {
     }
     if (at == words->count || !text_is(words->items[at], word)) {
         VECTOR_INSERT(traits->arena, words, at, text_copy(traits->arena, text_of(word)));
+    }
+}
+
+void traits_add_if(Traits *traits, bool holds, const char *word) {
+    if (holds) {
+        traits_add(traits, word);
     }
 }
 
@@ -38,6 +46,55 @@ TextList traits_copy(Arena *arena, TextList traits) {
         VECTOR_PUSH(arena, &copy, text_copy(arena, traits.items[index]));
     }
     return copy;
+}
+
+bool list_has_trait(const char *list, Text trait) {
+    for (Text words = text_of(list), word; text_next_piece(&words, ' ', &word);) {
+        for (Text choice; text_next_piece(&word, '|', &choice);) {
+            if (text_equals(choice, trait) || text_is(choice, "*")) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+TraitRole trait_role(Text trait) {
+    static const char values[] =
+        "null negate truthiness huge-integer non-ascii self-assign box new field method-call "
+        "static-call me-call ArrayBox array MapBox map index push set get has size keys substring "
+        "length indexOf lastIndexOf concat trim";
+    static const char control[] = "second-loop nested-loop loop-true no-header loop-if loop-else "
+                                  "second-if break sure-break assign-break "
+                                  "continue sure-continue assign-continue";
+    if (text_is(trait, DIALECT_ENTRY_RESULT) || text_starts_with(trait, TEXT(TRIGGER_PREFIX))) {
+        return ROLE_NONE;
+    }
+    if (list_has_trait(control, trait) || text_starts_with(trait, TEXT(RECIPE_PREFIX))) {
+        return ROLE_CONTROL;
+    }
+    return list_has_trait(values, trait) ? ROLE_VALUE : ROLE_TELLING;
+}
+
+static TextList traits_in_roles(Arena *arena, TextList traits, TraitRole one, TraitRole other) {
+    TextList found = {0};
+    for (uint32_t index = 0; index < traits.count; index++) {
+        TraitRole role = trait_role(traits.items[index]);
+        if (role == one || role == other) {
+            VECTOR_PUSH(arena, &found, traits.items[index]);
+        }
+    }
+    return found;
+}
+
+TextList traits_to_name(Arena *arena, TextList traits, bool blames_lowering) {
+    uint32_t loops = traits_have(traits, TEXT("loop"));
+    TextList named =
+        traits_in_roles(arena, traits, ROLE_TELLING, blames_lowering ? ROLE_TELLING : ROLE_VALUE);
+    if (named.count == loops) {
+        named = traits_in_roles(arena, traits, ROLE_TELLING, ROLE_CONTROL);
+    }
+    return named.count > loops ? named : traits_in_roles(arena, traits, ROLE_TELLING, ROLE_VALUE);
 }
 
 static void add_layout(Traits *traits, Text source) {

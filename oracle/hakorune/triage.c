@@ -3,6 +3,8 @@
 #include "oracle/hakorune/catalogue.h"
 #include "oracle/hakorune/dialect.h"
 #include "oracle/hakorune/messages.h"
+#include "oracle/hakorune/recipes.h"
+#include "oracle/hakorune/triggers.h"
 
 /* Watching a program for the dialect adds a call to some of its steps. */
 enum { WATCHING_MULTIPLE = 8 };
@@ -16,17 +18,45 @@ static TextList find_traits(const Divergence *divergence) {
                      steps < UNLIMITED / WATCHING_MULTIPLE ? steps * WATCHING_MULTIPLE : steps);
 }
 
+static TextList with_recipes(const Divergence *divergence, TextList words) {
+    Traits traits = {divergence->arena, words};
+    if (divergence->part == PART_LOWERING && traits_have(words, TEXT("loop"))) {
+        Text recipes = outcome_in_mode(divergence, MODE_PLAN).output;
+        for (Text recipe; text_next_piece(&recipes, '\n', &recipe);) {
+            traits_add(
+                &traits,
+                text_format(traits.arena, RECIPE_PREFIX "%.*s", TEXT_ARGUMENTS(recipe)).bytes);
+        }
+    }
+    return traits.words;
+}
+
 static void blame(Divergence *divergence) {
     Blame blamed = hakorune_blame(divergence);
     Outcome shown = blamed.shown;
     divergence->part = blamed.part;
     divergence->part_is_doubtful = blamed.is_doubtful;
     divergence->code = shown.code.length ? shown.code : text_of(verdict_name(shown.verdict));
-    divergence->traits = find_traits(divergence);
+    divergence->traits = with_recipes(divergence, find_traits(divergence));
 }
 
 static bool admits(const Divergence *candidate, TextList allowed) {
     return traits_include(allowed, find_traits(candidate));
+}
+
+/* A template has bugs of its own. Almost any edit sends its loop to a general recipe, which may
+ * fail alike for another reason. Where there are more loops, that one may have no part in the bug.
+ */
+static bool drifts(const Divergence *candidate, TextList before) {
+    bool may_drift = !traits_have(before, TEXT("second-loop")) &&
+                     candidate->part == PART_LOWERING &&
+                     traits_have(candidate->traits, TEXT("loop"));
+    for (uint32_t index = 0; may_drift && index < before.count; index++) {
+        if (list_has_trait(TEMPLATES, before.items[index])) {
+            return !traits_have(candidate->traits, before.items[index]);
+        }
+    }
+    return false;
 }
 
 /* The first row that the difference may be put down to. A panic, a hang or broken MIR has none. */
@@ -45,6 +75,16 @@ static Text dialect_row(const Divergence *divergence) {
     return TEXT("");
 }
 
+static TextList traits_and_triggers(const Divergence *divergence) {
+    Traits traits = {divergence->arena, traits_copy(divergence->arena, divergence->traits)};
+    Checker *checker = divergence->checker;
+    checker_begin(checker, &divergence->subject);
+    if (build_program(&checker->build)) {
+        traits_add_triggers(&traits, checker->build.program->tree);
+    }
+    return traits.words;
+}
+
 static Text signature(const Divergence *divergence) {
     Text row = dialect_row(divergence);
     Buffer text = {.arena = divergence->arena};
@@ -52,20 +92,21 @@ static Text signature(const Divergence *divergence) {
         buffer_format(&text, "wrong|external:hakorune|%s|", row.bytes);
         return buffer_text(&text);
     }
-    const CatalogueEntry *entry =
-        divergence->checker->settings->ignores_catalogue ? NULL : catalogue_identify(divergence);
+    TextList traits = traits_and_triggers(divergence);
+    const CatalogueEntry *entry = divergence->checker->settings->ignores_catalogue
+                                      ? NULL
+                                      : catalogue_identify(divergence, traits);
     if (entry) {
         buffer_format(&text, CATALOGUED "%s|", entry->name);
         return buffer_text(&text);
     }
     buffer_format(&text, "%s|external:hakorune:%s|%s|", verdict_name(divergence->judgement.verdict),
                   part_name(divergence->part), divergence->code.bytes);
-    const char *separator = "";
-    for (uint32_t index = 0; index < divergence->traits.count; index++) {
-        if (!text_is(divergence->traits.items[index], DIALECT_ENTRY_RESULT)) {
-            buffer_format(&text, "%s%s", separator, divergence->traits.items[index].bytes);
-            separator = ",";
-        }
+    bool lowers = PART_BIT(divergence->part) & (PART_BIT(PART_FRONT_END) | PART_BIT(PART_LOWERING) |
+                                                PART_BIT(PART_PROGRAM_JSON));
+    TextList named = traits_to_name(divergence->arena, traits, lowers);
+    for (uint32_t index = 0; index < named.count; index++) {
+        buffer_format(&text, "%s%s", index ? "," : "", named.items[index].bytes);
     }
     return buffer_text(&text);
 }
@@ -80,8 +121,14 @@ static Text explain(const Divergence *divergence, Text signature, Text message) 
         buffer_format(&text, "upstream's %s: %s", part_name(divergence->part),
                       part_reason(divergence->part));
     }
-    const CatalogueEntry *nearest =
-        catalogue_nearest(divergence->part, divergence->code, divergence->traits);
+    TextList traits = traits_and_triggers(divergence);
+    for (uint32_t index = 0; index < traits.count; index++) {
+        if (text_starts_with(traits.items[index], TEXT(RECIPE_PREFIX))) {
+            buffer_format(&text, "; loop planned as %s",
+                          traits.items[index].bytes + strlen(RECIPE_PREFIX));
+        }
+    }
+    const CatalogueEntry *nearest = catalogue_nearest(divergence->part, divergence->code, traits);
     if (catalogued) {
         const char *name = catalogued + strlen(CATALOGUED);
         buffer_format(&text, "; catalogued as %.*s", (int)strcspn(name, "|"), name);
@@ -138,4 +185,4 @@ static void add_evidence(const Divergence *divergence, Finding *finding) {
                             : TEXT("");
 }
 
-const Specialist hakorune_specialist = {blame, admits, signature, add_evidence};
+const Specialist hakorune_specialist = {blame, admits, drifts, signature, add_evidence};

@@ -38,22 +38,25 @@ static void drop_jumps(Node *node, bool whole) {
     }
 }
 
-/* One pass of the body, or the body twice, with no loop around it. */
+/* One pass of the body, or the body twice, with no loop around it. It stays a block only where its
+ * locals need one. */
 EditResult run_loop_once(const Draft *draft, const Site *site, uint32_t variant) {
+    enum { WITHOUT_EXITS, WITHOUT_JUMPS, AS_BLOCK, TWICE };
     Node *loop = site->node;
-    if (!is_loop(loop) || !site_is_listed_statement(site) || variant > 2) {
+    if (!is_loop(loop) || !site_is_listed_statement(site) || variant > TWICE) {
         return EDIT_DONE;
     }
     Node *body = node_child(loop, loop->kind == NODE_FOR ? 2 : 0);
-    drop_jumps(body, variant == 0);
+    drop_jumps(body, variant == WITHOUT_EXITS);
     if (loop->kind == NODE_FOR) {
         VECTOR_INSERT(&draft->compilation->arena, &body->children, 0,
                       draft_node(draft, NODE_LOCAL, loop->name, node_child(loop, 0), NULL));
     }
-    if (variant < 2) {
+    if (variant < AS_BLOCK) {
         site_splice(draft, site, body->children);
     } else {
-        site_replace(site, block_of(draft, body, draft_copy(draft, body)));
+        site_replace(site,
+                     variant == TWICE ? block_of(draft, body, draft_copy(draft, body)) : body);
     }
     return EDIT_MADE;
 }

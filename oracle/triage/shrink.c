@@ -89,7 +89,8 @@ static Subject subject_for(const Shrinker *shrinker, const Candidate *candidate)
 /* Under a specialist each candidate is blamed, and the next may only have fewer traits. */
 static bool specialist_accepts(Shrinker *shrinker, Divergence *candidate) {
     const ShrinkOptions *options = &shrinker->options;
-    if (!blamed_alike(shrinker, candidate)) {
+    if (!blamed_alike(shrinker, candidate) ||
+        specialist_for(shrinker->original)->drifts(candidate, shrinker->traits)) {
         return false;
     }
     shrinker->doubts_part |= candidate->part_is_doubtful;

@@ -10,6 +10,8 @@ struct Specialist {
     void (*blame)(Divergence *divergence);
     /* Asked before a candidate is run: whether it has no trait beyond those `allowed`. */
     bool (*admits)(const Divergence *candidate, TextList allowed);
+    /* Asked once it is blamed: whether it has left the bug of the program that had those traits. */
+    bool (*drifts)(const Divergence *candidate, TextList before);
     /* All that follows the version. */
     Text (*signature)(const Divergence *divergence);
     /* The divergence may have been judged in the culprit's lane alone. */

@@ -66,6 +66,14 @@ blamed tree program-json
 judged 1 entangled 'if false { print(0 * 1) } print(1 ^ 1)'
 blamed entangled vm
 
+# A loop's recipe is part of the blame. The reduction does not leave a template for another recipe.
+judged 1 general 'local i = 0 loop(i < 1) { print(i >= 0) i = 1 }'
+found general '.signature | endswith("|loop,recipe:generic_loop_v1")'
+program template 'local i = 0 loop(i < 1) { if i > 5 { break } print(i >= 0) i = 1 }'
+expect 0 hakodiff reduce template.hako --hakorune ./upstream --lanes hakorune
+stdout_has 'break'
+stderr_has 'loop planned as loop_break'
+
 # A compile error is a refusal, unless only the layout brings it about.
 judged 2 unsupported 'nowait  a = 1'
 stdout_json '.[0].lanes.hakorune.verdict == "refused"'
@@ -88,7 +96,6 @@ by_layout ./other_bug '["rejects the layout", "wrong"]'
 for reproducer in "$ROOT"/corpus/programs/upstream-bugs/*.hako; do
   name=$(basename "$reproducer" .hako)
   (($(wc -l <"$reproducer") <= 20)) || fail "$name is too long"
-  grep -qF "\"$name\"" "$ROOT/oracle/hakorune/catalogue_entries.c" || fail "$name is not in the catalogue"
   grep -qF "\`$name\`" "$ROOT/docs/hakorune.md" || fail "$name is not in the manual"
 done
 

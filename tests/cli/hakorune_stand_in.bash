@@ -1,5 +1,5 @@
 # Takes upstream Hakorune's arguments and gives its messages, with hakodiff ($HAKODIFF) doing the
-# work. Each of its parts has one planted bug, which misreads an operator. Its front end
+# work. Each of its parts, and its planner of loops, misreads one operator. Its front end
 # deletes an unindented `local` before a name that matches $UNDECLARES.
 set -u
 
@@ -45,6 +45,11 @@ else
     stop '[ERROR] ❌ [vm] VM error: Invalid instruction: phi pred mismatch at ValueId(7)'
   fi
   text=${text// \* / + }
+  if [[ $text == *'loop('* ]]; then
+    text=${text// >= / > }
+    [[ $text == *break* ]] && recipe=loop_break || recipe=generic_loop_v1
+    [[ ${HAKO_JOINIR_DEBUG:-} ]] && say "[DEBUG] [recipe:compose] route=$recipe path=recipe_block"
+  fi
   $optimises && text=${text// << / >> }
 fi
 

@@ -93,6 +93,7 @@ TEST(a_construct_goes_in_one_step) {
                           "loop(1) { print(1) print(2) }");
     assert_one_edit_gives("loop(1) { loop(2) { print(1) print(2) break } }",
                           "loop(1) { print(1) print(2) }");
+    assert_one_edit_gives("loop(1) { local a = 1 break }", "{ local a = 1 }");
     assert_one_edit_gives("if 0 {} else { print(1) }", "if 1 { print(1) }");
     assert_one_edit_gives("if 1 < 2 {} else { print(1) }", "if 1 >= 2 { print(1) }");
 }
