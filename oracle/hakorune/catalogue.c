@@ -4,7 +4,7 @@
 
 extern const char embedded_upstream_bugs[];
 
-enum { MOST_UNLISTED = 2 };
+enum { MOST_UNLISTED = 1 };
 
 Text catalogue_reproducer(const char *name) {
     static const char heading[] = "@@ ";
@@ -86,4 +86,9 @@ const CatalogueEntry *catalogue_identify(const Divergence *divergence, TextList 
         }
     }
     return NULL;
+}
+
+const CatalogueEntry *catalogue_suspect(const Divergence *divergence, TextList traits) {
+    const CatalogueEntry *nearest = catalogue_nearest(divergence->part, divergence->code, traits);
+    return nearest && binary_has_bug(divergence, nearest) ? nearest : NULL;
 }

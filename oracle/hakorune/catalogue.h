@@ -29,8 +29,10 @@ Text catalogue_reproducer(const char *name);
 
 bool catalogue_entry_fits(const CatalogueEntry *entry, Part part, Text code, TextList traits);
 
-/* The entry that would fit but for the fewest traits, if those are few. It is only a hint. */
+/* The entry that would fit but for one telling trait, or NULL. */
 const CatalogueEntry *catalogue_nearest(Part part, Text code, TextList traits);
 
 /* The first entry that fits the blamed divergence and whose bug the binary has, or NULL. */
 const CatalogueEntry *catalogue_identify(const Divergence *divergence, TextList traits);
+/* Likewise the nearest. */
+const CatalogueEntry *catalogue_suspect(const Divergence *divergence, TextList traits);

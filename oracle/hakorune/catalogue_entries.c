@@ -96,6 +96,8 @@ const CatalogueEntry catalogue[] = {
     {"continue_takes_end_of_body_value", LOWERING, GENERIC_V1 " continue @select @late-assignment",
      LOOP_FLOW},
     {"continue_update_lost", LOWERING, GENERIC_V1 " continue @no-step|@early-step", LOOP_FLOW},
+    /* Whether an `if` becomes a select is only guessed at. */
+    {"negated_if_in_loop_drops_assignment", LOWERING, "loop loop-if not @plain-if", LOOP_FLOW},
     {"inner_loop_test_variable_leaks", LOWERING, "@idle-inner-test", "loop", "undefined-value"},
 
     {"substring_length_undefined_value", OPTIMISER, "substring length|size", LOOP_FLOW,
@@ -127,13 +129,14 @@ const CatalogueEntry catalogue[] = {
     {"element_loses_identity", VM, "new get|index", "", "wrong"},
     {"nested_collection_copied_by_get", VM, "@second-collection get|index", "", "wrong"},
     {"largest_integer_equals_float", VM, "float huge-integer", "", "wrong"},
-    {"self_assignment_frees_object", VM, "self-assign new", FLOW, "undefined-value"},
+    {"self_assignment_frees_object", VM, "new", FLOW, "undefined-value"},
     {"fast_stale_call_result", FAST_VM, "@selected-copy", LOOP_FLOW},
     /* Its fast VM, and Program JSON's lowering, leave such PHIs in more loops. */
     {"swap_in_loop", VM | FAST_VM | PROGRAM_JSON, "loop copy", LOOP_FLOW "unindented-local"},
     {"fast_stale_call_result", FAST_VM, "loop @call|loop-if|ternary", LOOP_FLOW},
 
     {"mir_json_bool_becomes_integer", MIR_JSON, "@bool", "", "wrong"},
+    {"mir_json_bool_becomes_integer", MIR_JSON, "@bool", "loop", "hang"},
     {"await_fails_verifier", MIR_JSON, "await", "nowait", "checkpoint around await"},
 
     {"program_json_birth_skipped", PROGRAM_JSON, "birth", LOOP_FLOW},

@@ -189,7 +189,8 @@ static void add_printed_rows(Traits *traits, const Program *program, Text output
     bool shows_object =
         text_contains(output, TEXT("[...]")) || text_contains(output, TEXT("ConsoleBox()")) ||
         text_contains(output, TEXT("[null")) || text_contains(output, TEXT(", null]")) ||
-        text_contains(output, TEXT(", null,")) || text_contains(output, TEXT("ready: null"));
+        text_contains(output, TEXT(", null,")) || text_contains(output, TEXT("ready: null")) ||
+        text_contains(output, TEXT("] null\n"));
     for (uint32_t box = 0; box < program->boxes.count; box++) {
         Text name = program->boxes.items[box].node->name->text;
         shows_object |= text_contains(output, text_format(traits->arena, "%s()", name.bytes));

@@ -9,8 +9,10 @@
 /* Watching a program for the dialect adds a call to some of its steps. */
 enum { WATCHING_MULTIPLE = 8 };
 
-/* Stands in a signature for the verdict and the part, which vary, and is followed by the name. */
+/* Each stands in a signature for the verdict and the part, which vary, and is followed by a name.
+ */
 #define CATALOGUED "catalogued|external:hakorune|"
+#define RESEMBLES "resembles|external:hakorune|"
 
 static TextList find_traits(const Divergence *divergence) {
     uint64_t steps = divergence->trial.budget.steps;
@@ -85,6 +87,17 @@ static TextList traits_and_triggers(const Divergence *divergence) {
     return traits.words;
 }
 
+/* The near misses of a bug are nearly always that bug. They are one finding beside it, so that a
+ * person looks at them, and does so once. */
+static Text signature_by_catalogue(const Divergence *divergence, TextList traits) {
+    const CatalogueEntry *entry = catalogue_identify(divergence, traits);
+    if (entry) {
+        return text_format(divergence->arena, CATALOGUED "%s|", entry->name);
+    }
+    entry = catalogue_suspect(divergence, traits);
+    return entry ? text_format(divergence->arena, RESEMBLES "%s|", entry->name) : TEXT("");
+}
+
 static Text signature(const Divergence *divergence) {
     Text row = dialect_row(divergence);
     Buffer text = {.arena = divergence->arena};
@@ -93,48 +106,49 @@ static Text signature(const Divergence *divergence) {
         return buffer_text(&text);
     }
     TextList traits = traits_and_triggers(divergence);
-    const CatalogueEntry *entry = divergence->checker->settings->ignores_catalogue
-                                      ? NULL
-                                      : catalogue_identify(divergence, traits);
-    if (entry) {
-        buffer_format(&text, CATALOGUED "%s|", entry->name);
-        return buffer_text(&text);
+    Text named = divergence->checker->settings->ignores_catalogue
+                     ? TEXT("")
+                     : signature_by_catalogue(divergence, traits);
+    if (named.length) {
+        return named;
     }
     buffer_format(&text, "%s|external:hakorune:%s|%s|", verdict_name(divergence->judgement.verdict),
                   part_name(divergence->part), divergence->code.bytes);
     bool lowers = PART_BIT(divergence->part) & (PART_BIT(PART_FRONT_END) | PART_BIT(PART_LOWERING) |
                                                 PART_BIT(PART_PROGRAM_JSON));
-    TextList named = traits_to_name(divergence->arena, traits, lowers);
-    for (uint32_t index = 0; index < named.count; index++) {
-        buffer_format(&text, "%s%s", index ? "," : "", named.items[index].bytes);
+    TextList telling = traits_to_name(divergence->arena, traits, lowers);
+    for (uint32_t index = 0; index < telling.count; index++) {
+        buffer_format(&text, "%s%s", index ? "," : "", telling.items[index].bytes);
     }
     return buffer_text(&text);
+}
+
+static void add_named_bug(Buffer *text, Text signature, const char *mark, const char *words) {
+    const char *marked = strstr(signature.bytes, mark);
+    if (marked) {
+        const char *name = marked + strlen(mark);
+        buffer_format(text, "; %s %.*s", words, (int)strcspn(name, "|"), name);
+    }
 }
 
 static Text explain(const Divergence *divergence, Text signature, Text message) {
     Buffer text = {.arena = divergence->arena};
     Text row = dialect_row(divergence);
-    const char *catalogued = strstr(signature.bytes, CATALOGUED);
     if (row.length) {
         buffer_format(&text, "by design (%s)", row.bytes);
     } else {
         buffer_format(&text, "upstream's %s: %s", part_name(divergence->part),
                       part_reason(divergence->part));
     }
-    TextList traits = traits_and_triggers(divergence);
+    TextList traits = divergence->traits;
     for (uint32_t index = 0; index < traits.count; index++) {
         if (text_starts_with(traits.items[index], TEXT(RECIPE_PREFIX))) {
             buffer_format(&text, "; loop planned as %s",
                           traits.items[index].bytes + strlen(RECIPE_PREFIX));
         }
     }
-    const CatalogueEntry *nearest = catalogue_nearest(divergence->part, divergence->code, traits);
-    if (catalogued) {
-        const char *name = catalogued + strlen(CATALOGUED);
-        buffer_format(&text, "; catalogued as %.*s", (int)strcspn(name, "|"), name);
-    } else if (nearest && !row.length) {
-        buffer_format(&text, "; resembles %s", nearest->name);
-    }
+    add_named_bug(&text, signature, CATALOGUED, "catalogued as");
+    add_named_bug(&text, signature, RESEMBLES, "resembles");
     buffer_format(&text, "\n%.*s", TEXT_ARGUMENTS(message));
     return buffer_text(&text);
 }

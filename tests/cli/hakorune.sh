@@ -74,6 +74,16 @@ expect 0 hakodiff reduce template.hako --hakorune ./upstream --lanes hakorune
 stdout_has 'break'
 stderr_has 'loop planned as loop_break'
 
+# Programs that miss a catalogued bug by one trait are one finding beside it.
+shadowing() { program "$1" "local x = 0 local i = 0 loop(i < 1) { local x = $2 i = 1 } print(x)"; }
+shadowing exact 5
+shadowing float 1.5
+shadowing complement '~1'
+expect 1 hakodiff check exact.hako float.hako complement.hako --hakorune ./upstream --lanes hakorune --db near.db
+stdout_has 'resembles shadow_leaks_out_of_loop'
+expect 0 hakodiff sql 'SELECT signature, hits FROM findings' --db near.db --json
+stdout_json 'map([(.signature | split("|")[1]), .hits]) | sort == [["catalogued", 1], ["resembles", 2]]'
+
 # A compile error is a refusal, unless only the layout brings it about.
 judged 2 unsupported 'nowait  a = 1'
 stdout_json '.[0].lanes.hakorune.verdict == "refused"'

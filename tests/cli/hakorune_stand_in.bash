@@ -1,5 +1,5 @@
 # Takes upstream Hakorune's arguments and gives its messages, with hakodiff ($HAKODIFF) doing the
-# work. Each of its parts, and its planner of loops, misreads one operator. Its front end
+# work. Each of its parts, and its planner of loops, misreads one operator; in a loop it also misses some `local x`. Its front end
 # deletes an unindented `local` before a name that matches $UNDECLARES.
 set -u
 
@@ -47,6 +47,7 @@ else
   text=${text// \* / + }
   if [[ $text == *'loop('* ]]; then
     text=${text// >= / > }
+    for value in 5 1.5 '~1'; do text=${text//local x = $value/x = $value}; done
     [[ $text == *break* ]] && recipe=loop_break || recipe=generic_loop_v1
     [[ ${HAKO_JOINIR_DEBUG:-} ]] && say "[DEBUG] [recipe:compose] route=$recipe path=recipe_block"
   fi

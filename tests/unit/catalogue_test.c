@@ -162,13 +162,13 @@ TEST(a_plain_signature_names_the_weightiest_traits) {
     assert_signature_names(IN_LOOP("if a { print(0) }"), false, "loop loop-if ");
 }
 
-TEST(a_near_miss_gets_a_hint) {
+TEST(a_near_miss_has_one_trait_too_many) {
     Arena arena = {0};
     TextList near = traits_of_source(&arena, TEXT(IN_LOOP("a = b print(1 << a)")), "");
     const CatalogueEntry *nearest = catalogue_nearest(PART_VM, TEXT("wrong"), near);
     assert_string_equal(nearest ? nearest->name : "", "swap_in_loop");
     assert_null(catalogue_nearest(PART_OPTIMISER, TEXT("wrong"), near));
-    TextList far = traits_of_source(&arena, TEXT(IN_LOOP("a = b print((1 << a).is(1.5))")), "");
+    TextList far = traits_of_source(&arena, TEXT(IN_LOOP("a = b print((1 << a) + 1.5)")), "");
     assert_null(catalogue_nearest(PART_VM, TEXT("wrong"), far));
     arena_destroy(&arena);
 }
@@ -201,7 +201,7 @@ int main(void) {
         cmocka_unit_test(recipes_are_read_from_the_trace),
         cmocka_unit_test(an_entry_takes_each_symptom_of_its_bug),
         cmocka_unit_test(another_trait_part_or_symptom_is_another_bug),
-        cmocka_unit_test(a_near_miss_gets_a_hint),
+        cmocka_unit_test(a_near_miss_has_one_trait_too_many),
         cmocka_unit_test(the_usual_layout_is_given_only_where_it_is_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

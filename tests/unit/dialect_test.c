@@ -29,6 +29,7 @@ TEST(rows_that_depend_on_values) {
     assert_rows("box P {} print(new P()) return 0", "text");
     assert_rows("print([1, null]) return 0", "text");
     assert_rows("nowait f = null print(f) return 0", "text");
+    assert_rows("new ConsoleBox().log(null) return 0", "text");
     assert_rows("print([1]) print(null) return 0", "");
 }
 
