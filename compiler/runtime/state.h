@@ -50,6 +50,7 @@ struct Runtime {
     VECTOR(String *) literals;
     VECTOR(OpenValue) open_values;
     Buffer scratch; /* the text that one operation is building */
+    bool wrote_own_text;
 
     /* These outlast a run. Every String of under two bytes is one of the first two. */
     String empty;

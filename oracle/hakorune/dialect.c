@@ -71,6 +71,10 @@ static const char *row_of_method_call(const Node *call, const Node *parent) {
     if (node_child(call, 0)->binding == BINDING_BUILT_IN && is_named(node_child(call, 0), "env")) {
         return ROW("env");
     }
+    /* Program JSON's lowering leaves out the prefix here. */
+    if (node_child(call, 0)->kind == NODE_NEW && is_named(node_child(call, 0), "ConsoleBox")) {
+        return ROW("console-prefix");
+    }
     if (is_named(call, "charAt") || (is_named(call, "substring") && call->children.count == 2)) {
         return ROW("extra-method");
     }
@@ -185,19 +189,7 @@ static const Node *with_watchers(Compilation *compilation, const Program *progra
     return resolve_program(compilation, tree) ? tree : program->tree;
 }
 
-static void add_printed_rows(Traits *traits, const Program *program, Text output) {
-    bool shows_object =
-        text_contains(output, TEXT("[...]")) || text_contains(output, TEXT("ConsoleBox()")) ||
-        text_contains(output, TEXT("[null")) || text_contains(output, TEXT(", null]")) ||
-        text_contains(output, TEXT(", null,")) || text_contains(output, TEXT("ready: null")) ||
-        text_contains(output, TEXT("] null\n"));
-    for (uint32_t box = 0; box < program->boxes.count; box++) {
-        Text name = program->boxes.items[box].node->name->text;
-        shows_object |= text_contains(output, text_format(traits->arena, "%s()", name.bytes));
-    }
-    if (shows_object) {
-        traits_add(traits, ROW("text"));
-    }
+static void add_printed_rows(Traits *traits, Text output) {
     for (Text line; text_next_piece(&output, '\n', &line);) {
         if (text_starts_with(line, TEXT("<" DIALECT_PREFIX))) {
             traits_add(traits,
@@ -242,7 +234,8 @@ void dialect_add_rows(Traits *traits, Compilation *compilation, const Program *p
     RunResult run = reference_run(
         runtime, compilation, watched,
         &(RunRequest){.budget = {steps, WATCH_MEMORY, WATCH_OUTPUT}, .output = &output});
+    traits_add_if(traits, runtime_wrote_own_text(runtime), ROW("text"));
     runtime_destroy(runtime);
-    add_printed_rows(traits, program, buffer_text(&output.buffer));
+    add_printed_rows(traits, buffer_text(&output.buffer));
     add_ending(traits, watched, &run);
 }

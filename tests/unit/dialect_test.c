@@ -29,8 +29,11 @@ TEST(rows_that_depend_on_values) {
     assert_rows("box P {} print(new P()) return 0", "text");
     assert_rows("print([1, null]) return 0", "text");
     assert_rows("nowait f = null print(f) return 0", "text");
-    assert_rows("new ConsoleBox().log(null) return 0", "text");
+    assert_rows("local c = new ConsoleBox() c.warn(null) return 0", "text");
+    assert_rows("local a = [] a.push(a) print(a) return 0", "text");
+    assert_rows("box P {} return ('a' + [new P()]).length()", "text");
     assert_rows("print([1]) print(null) return 0", "");
+    assert_rows("box P {} print('P() [null, [...]] ready: null') print('] null') return 0", "");
 }
 
 TEST(errors_that_upstream_does_not_raise) {
@@ -53,6 +56,8 @@ TEST(rows_that_are_written) {
     assert_rows("return { new MapBox().delete(0) }", "update-result");
     assert_rows("return { new MapBox().delete(0) 1 }", "");
     assert_rows("return 'ab'.substring(1)", "extra-method");
+    assert_rows("new ConsoleBox().log(1) return 0", "console-prefix");
+    assert_rows("local c = new ConsoleBox() c.log(1) return 0", "");
     assert_rows("return env.get('HOME')", "env");
     assert_rows("return [1].pop() ?? 2", "evaluated-twice");
     assert_rows("local a = 1\n[a].length()\nreturn 0", "line-break");
