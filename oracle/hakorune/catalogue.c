@@ -4,8 +4,6 @@
 
 extern const char embedded_upstream_bugs[];
 
-enum { MOST_UNLISTED = 1 };
-
 Text catalogue_reproducer(const char *name) {
     static const char heading[] = "@@ ";
     size_t length = strlen(name);
@@ -29,39 +27,34 @@ static bool has_one_of(TextList traits, Text choices) {
     return false;
 }
 
-/* How many telling traits the entry does not list; NO_ID if its part, symptom or needs are unmet.
- */
-static uint32_t count_unlisted(const CatalogueEntry *entry, Part part, Text code, TextList traits) {
-    bool fits = entry->parts & PART_BIT(part) &&
-                (!entry->symptom || text_contains(code, text_of(entry->symptom)));
-    for (Text needs = text_of(entry->needs), need; fits && text_next_piece(&needs, ' ', &need);) {
-        fits = has_one_of(traits, need);
+static bool holds_one_of(Text code, Text choices) {
+    for (Text choice; text_next_piece(&choices, '|', &choice);) {
+        if (text_contains(code, choice)) {
+            return true;
+        }
     }
+    return false;
+}
+
+static uint32_t count_unlisted(const CatalogueEntry *entry, TextList traits) {
     uint32_t unlisted = 0;
-    for (uint32_t index = 0; fits && index < traits.count; index++) {
+    for (uint32_t index = 0; index < traits.count; index++) {
         Text trait = traits.items[index];
         unlisted += trait_role(trait) == ROLE_TELLING && !list_has_trait(entry->needs, trait) &&
                     !list_has_trait(entry->allows, trait);
     }
-    return fits ? unlisted : NO_ID;
+    return unlisted;
 }
 
-bool catalogue_entry_fits(const CatalogueEntry *entry, Part part, Text code, TextList traits) {
-    return count_unlisted(entry, part, code, traits) == 0;
-}
-
-const CatalogueEntry *catalogue_nearest(Part part, Text code, TextList traits) {
-    const CatalogueEntry *nearest = NULL;
-    uint32_t fewest = MOST_UNLISTED + 1;
-    for (const CatalogueEntry *entry = catalogue; entry->name; entry++) {
-        /* One that needs nothing would be near everything. */
-        uint32_t unlisted = entry->needs[0] ? count_unlisted(entry, part, code, traits) : NO_ID;
-        if (unlisted < fewest) {
-            nearest = entry;
-            fewest = unlisted;
-        }
+bool catalogue_entry_fits(const CatalogueEntry *entry, Part part, Text code, TextList traits,
+                          uint32_t unlisted) {
+    /* One that needs nothing would be near everything. */
+    bool fits = entry->parts & PART_BIT(part) && (entry->needs[0] || unlisted == 0) &&
+                (!entry->symptom || holds_one_of(code, text_of(entry->symptom)));
+    for (Text needs = text_of(entry->needs), need; fits && text_next_piece(&needs, ' ', &need);) {
+        fits = has_one_of(traits, need);
     }
-    return nearest;
+    return fits && count_unlisted(entry, traits) == unlisted;
 }
 
 static bool binary_has_bug(const Divergence *divergence, const CatalogueEntry *entry) {
@@ -78,17 +71,13 @@ static bool binary_has_bug(const Divergence *divergence, const CatalogueEntry *e
     return misbehaves(blame.shown) && entry->parts & PART_BIT(blame.part);
 }
 
-const CatalogueEntry *catalogue_identify(const Divergence *divergence, TextList traits) {
+const CatalogueEntry *catalogue_identify(const Divergence *divergence, TextList traits,
+                                         uint32_t unlisted) {
     for (const CatalogueEntry *entry = catalogue; entry->name; entry++) {
-        if (catalogue_entry_fits(entry, divergence->part, divergence->code, traits) &&
+        if (catalogue_entry_fits(entry, divergence->part, divergence->code, traits, unlisted) &&
             binary_has_bug(divergence, entry)) {
             return entry;
         }
     }
     return NULL;
-}
-
-const CatalogueEntry *catalogue_suspect(const Divergence *divergence, TextList traits) {
-    const CatalogueEntry *nearest = catalogue_nearest(divergence->part, divergence->code, traits);
-    return nearest && binary_has_bug(divergence, nearest) ? nearest : NULL;
 }

@@ -18,7 +18,7 @@ typedef struct {
      */
     const char *needs;
     const char *allows;  /* the other telling ones that may be there; `*` is any */
-    const char *symptom; /* what the code must hold, or NULL */
+    const char *symptom; /* what the code must hold, where `a|b` is either; or NULL */
 } CatalogueEntry;
 
 /* A bug may have several entries. Ends with a NULL name. */
@@ -27,12 +27,10 @@ extern const CatalogueEntry catalogue[];
 /* Empty if there is none of that name. */
 Text catalogue_reproducer(const char *name);
 
-bool catalogue_entry_fits(const CatalogueEntry *entry, Part part, Text code, TextList traits);
+/* Whether it fits but for exactly `unlisted` telling traits. */
+bool catalogue_entry_fits(const CatalogueEntry *entry, Part part, Text code, TextList traits,
+                          uint32_t unlisted);
 
-/* The entry that would fit but for one telling trait, or NULL. */
-const CatalogueEntry *catalogue_nearest(Part part, Text code, TextList traits);
-
-/* The first entry that fits the blamed divergence and whose bug the binary has, or NULL. */
-const CatalogueEntry *catalogue_identify(const Divergence *divergence, TextList traits);
-/* Likewise the nearest. */
-const CatalogueEntry *catalogue_suspect(const Divergence *divergence, TextList traits);
+/* The first entry that so fits the blamed divergence and whose bug the binary has, or NULL. */
+const CatalogueEntry *catalogue_identify(const Divergence *divergence, TextList traits,
+                                         uint32_t unlisted);

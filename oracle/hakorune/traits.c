@@ -60,13 +60,12 @@ bool list_has_trait(const char *list, Text trait) {
 }
 
 TraitRole trait_role(Text trait) {
-    static const char values[] =
-        "null negate truthiness huge-integer non-ascii self-assign box new field method-call "
-        "static-call me-call ArrayBox array MapBox map index push set delete get has size keys "
-        "substring "
-        "length indexOf lastIndexOf concat trim";
-    static const char control[] = "second-loop nested-loop loop-true no-header loop-if loop-else "
-                                  "second-if break sure-break assign-break "
+    static const char values[] = "null negate truthiness huge-integer non-ascii self-assign "
+                                 "box new field method-call static-call me-call "
+                                 "ArrayBox array MapBox map index push set delete get has size "
+                                 "keys substring length indexOf lastIndexOf concat trim";
+    static const char control[] = "second-loop nested-loop loop-true no-header "
+                                  "loop-if loop-else second-if break sure-break assign-break "
                                   "continue sure-continue assign-continue";
     if (text_is(trait, DIALECT_ENTRY_RESULT) || text_starts_with(trait, TEXT(TRIGGER_PREFIX))) {
         return ROLE_NONE;

@@ -90,11 +90,11 @@ static TextList traits_and_triggers(const Divergence *divergence) {
 /* The near misses of a bug are nearly always that bug. They are one finding beside it, so that a
  * person looks at them, and does so once. */
 static Text signature_by_catalogue(const Divergence *divergence, TextList traits) {
-    const CatalogueEntry *entry = catalogue_identify(divergence, traits);
+    const CatalogueEntry *entry = catalogue_identify(divergence, traits, 0);
     if (entry) {
         return text_format(divergence->arena, CATALOGUED "%s|", entry->name);
     }
-    entry = catalogue_suspect(divergence, traits);
+    entry = catalogue_identify(divergence, traits, 1);
     return entry ? text_format(divergence->arena, RESEMBLES "%s|", entry->name) : TEXT("");
 }
 

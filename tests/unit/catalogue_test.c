@@ -26,9 +26,9 @@ static TextList traits_of_source(Arena *arena, Text source, const char *recipes)
 }
 
 /* The name of the first entry that fits, or "". */
-static Text first_fit(Part part, const char *code, TextList traits) {
+static Text first_fit(Part part, const char *code, TextList traits, uint32_t unlisted) {
     const CatalogueEntry *entry = catalogue;
-    while (entry->name && !catalogue_entry_fits(entry, part, text_of(code), traits)) {
+    while (entry->name && !catalogue_entry_fits(entry, part, text_of(code), traits, unlisted)) {
         entry++;
     }
     return text_of(entry->name ? entry->name : "");
@@ -37,7 +37,7 @@ static Text first_fit(Part part, const char *code, TextList traits) {
 static void assert_planned(const char *source, const char *recipe, Part part, const char *code,
                            const char *expected) {
     Arena arena = {0};
-    assert_text_equal(first_fit(part, code, traits_of_source(&arena, text_of(source), recipe)),
+    assert_text_equal(first_fit(part, code, traits_of_source(&arena, text_of(source), recipe), 0),
                       expected);
     arena_destroy(&arena);
 }
@@ -53,7 +53,7 @@ static bool takes_its_reproducer(const CatalogueEntry *entry) {
     Text recipe = text_copy(&arena, needed ? (Text){needed, strcspn(needed, " |")} : TEXT(""));
     TextList traits = traits_of_source(&arena, catalogue_reproducer(entry->name), recipe.bytes);
     bool takes = text_is(first_fit((Part)__builtin_ctz(entry->parts),
-                                   entry->symptom ? entry->symptom : "wrong", traits),
+                                   entry->symptom ? entry->symptom : "wrong", traits, 0),
                          entry->name);
     arena_destroy(&arena);
     return takes;
@@ -165,11 +165,13 @@ TEST(a_plain_signature_names_the_weightiest_traits) {
 TEST(a_near_miss_has_one_trait_too_many) {
     Arena arena = {0};
     TextList near = traits_of_source(&arena, TEXT(IN_LOOP("a = b print(1 << a)")), "");
-    const CatalogueEntry *nearest = catalogue_nearest(PART_VM, TEXT("wrong"), near);
-    assert_string_equal(nearest ? nearest->name : "", "swap_in_loop");
-    assert_null(catalogue_nearest(PART_OPTIMISER, TEXT("wrong"), near));
+    assert_text_equal(first_fit(PART_VM, "wrong", near, 1), "swap_in_loop");
+    assert_text_equal(first_fit(PART_OPTIMISER, "wrong", near, 1), "");
+    assert_text_equal(first_fit(PART_PROGRAM_JSON, "unterminated block",
+                                traits_of_source(&arena, TEXT("print(1 << 1)"), ""), 1),
+                      "");
     TextList far = traits_of_source(&arena, TEXT(IN_LOOP("a = b print((1 << a) + 1.5)")), "");
-    assert_null(catalogue_nearest(PART_VM, TEXT("wrong"), far));
+    assert_text_equal(first_fit(PART_VM, "wrong", far, 1), "");
     arena_destroy(&arena);
 }
 
