@@ -43,7 +43,7 @@ void runtime_begin(Runtime *runtime, Compilation *compilation, const RunRequest 
     runtime->literal_indexes = (IdMap){0};
     memset(&runtime->literals, 0, sizeof runtime->literals);
     memset(&runtime->open_values, 0, sizeof runtime->open_values);
-    runtime->wrote_own_text = false;
+    runtime->own_texts = 0;
     collector_begin(runtime, generational, request->gc_stress);
 }
 

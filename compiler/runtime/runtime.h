@@ -58,9 +58,9 @@ bool runtime_await(Runtime *runtime, Value future, Value *result);
 /* The text of any value, null included, as a String. */
 bool runtime_text(Runtime *runtime, Value value, Value *result);
 bool runtime_print(Runtime *runtime, Value value);
-/* Whether the run made a text that is our own choice, and not upstream's: of an instance, of an
+/* How many texts the run made that are our own choice, and not upstream's: of an instance, of an
  * Array inside itself, or of a null that is not printed alone. */
-bool runtime_wrote_own_text(const Runtime *runtime);
+uint32_t runtime_own_texts(const Runtime *runtime);
 
 /* On an instance or a Map. */
 bool runtime_get_field(Runtime *runtime, Value object, const Symbol *name, Value *result);

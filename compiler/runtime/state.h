@@ -50,7 +50,7 @@ struct Runtime {
     VECTOR(String *) literals;
     VECTOR(OpenValue) open_values;
     Buffer scratch; /* the text that one operation is building */
-    bool wrote_own_text;
+    uint32_t own_texts;
 
     /* These outlast a run. Every String of under two bytes is one of the first two. */
     String empty;

@@ -89,13 +89,13 @@ static bool begin_value(Runtime *runtime, Value value) {
         return scratch_append(runtime, string_text(as_string(value)));
     }
     if (value.kind != KIND_ARRAY) {
-        runtime->wrote_own_text |=
+        runtime->own_texts +=
             value.kind == KIND_INSTANCE || (value.kind == KIND_NULL && runtime->open_values.count);
         append_plain(runtime, value);
         return spend(runtime, 0);
     }
     if (value.object->being_written) {
-        runtime->wrote_own_text = true;
+        runtime->own_texts++;
         return scratch_append(runtime, TEXT("[...]"));
     }
     value.object->being_written = true;
@@ -139,12 +139,12 @@ bool runtime_text(Runtime *runtime, Value value, Value *result) {
     if (value.kind == KIND_INT) {
         return join_texts(runtime, value_string(&runtime->empty), value, result);
     }
-    runtime->wrote_own_text |= value.kind == KIND_NULL;
+    runtime->own_texts += value.kind == KIND_NULL;
     return write_to_scratch(runtime, value) && scratch_finish(runtime, result);
 }
 
-bool runtime_wrote_own_text(const Runtime *runtime) {
-    return runtime->wrote_own_text;
+uint32_t runtime_own_texts(const Runtime *runtime) {
+    return runtime->own_texts;
 }
 
 bool runtime_print(Runtime *runtime, Value value) {

@@ -47,7 +47,7 @@ const CatalogueEntry catalogue[] = {
     {"property_of_parameter_reads_null", LOWERING | UNKNOWN,
      "property|once static-call|method-call|get", FLOW},
     {"method_of_unrelated_box_called", LOWERING, "own-built-in @collection", FLOW},
-    {"me_call_arguments_run_twice", LOWERING, "me-call", FLOW, "wrong"},
+    {"me_call_arguments_run_twice", LOWERING, "@me-arguments", FLOW, "wrong"},
 
     /* In any recipe. */
     {"birth_skipped_in_loop", LOWERING, "loop birth", LOOP_FLOW},
@@ -81,8 +81,7 @@ const CatalogueEntry catalogue[] = {
     {"loop_true_exit_reads_old_value", LOWERING, ENDLESS " assign-break", LOOP_FLOW},
 
     {"inner_loop_starts_again", LOWERING, GENERIC_V0 " @inner-carrier", LOOP_FLOW},
-    {"inner_loop_result_not_bound", LOWERING, GENERIC_V0 " @inner-step", LOOP_FLOW,
-     "wrong|hang|undefined-value"},
+    {"inner_loop_result_not_bound", LOWERING, GENERIC_V0 " @inner-step", LOOP_FLOW, "wrong|hang"},
     {"inner_loop_starts_again", LOWERING, GENERIC_V0 " loop-if", "loop copy", "wrong"},
     {"continue_loses_inner_loop_update", LOWERING, WITH_CONTINUE " nested-loop", LOOP_FLOW},
 
@@ -101,6 +100,8 @@ const CatalogueEntry catalogue[] = {
     {"negated_if_in_loop_drops_assignment", LOWERING, "loop loop-if not @plain-if", LOOP_FLOW},
     {"inner_loop_test_variable_leaks", LOWERING, "@idle-inner-test", "loop", "undefined-value"},
     {"failed_plan_leaks_bindings", LOWERING, "nested-loop loop-else break", "loop copy",
+     "undefined-value"},
+    {"inner_loop_result_not_bound", LOWERING, GENERIC_V0 " @inner-step", LOOP_FLOW,
      "undefined-value"},
     {"failed_plan_leaks_bindings", LOWERING, GENERIC_V0 " loop-else continue", LOOP_FLOW,
      "undefined-value"},

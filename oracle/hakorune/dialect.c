@@ -4,16 +4,21 @@
 #include "oracle/hakorune/queries.h"
 #include "oracle/reference/reference.h"
 
-enum { WATCH_MEMORY = 1 << 30, WATCH_OUTPUT = 32 << 20 };
+/* Watching adds a call to some of a program's steps. */
+enum { WATCHING_MULTIPLE = 8, WATCH_MEMORY = 1 << 30, WATCH_OUTPUT = 32 << 20 };
 
 #define ROW(name) DIALECT_PREFIX name
 
-/* Each call of a method `m` that is listed here goes through `watched_m`, with its receiver first.
- * A row that only the receiver's kind or contents can show is then printed. */
+/* Each call of a method `m` that is listed here goes through `watched_m`, with its receiver first,
+ * and the object of each field that is read through `watched_field`. A row that only the receiver's
+ * kind or contents can show is then printed. */
 static const char watchers[] =
     "function watched_get(r, k) {\n"
     "  if r.is('MapBox') && !r.has(k) { print('<dialect:missing-key>') }\n"
     "  return r.get(k) }\n"
+    "function watched_field(r, k) {\n"
+    "  if r.is('MapBox') && !r.has(k) { print('<dialect:missing-key>') }\n"
+    "  return r }\n"
     "function watched_values(r) {\n"
     "  if r.is('MapBox') && r.size() > 1 { print('<dialect:values-order>') }\n"
     "  return r.values() }\n"
@@ -27,27 +32,42 @@ static const char watchers[] =
     "  if r.is('String') { print('<dialect:extra-method>') }\n"
     "  return r.len() }\n";
 
-static bool is_named(const Node *node, const char *name) {
-    return node->name && text_is(node->name->text, name);
+static void add_row(Traits *traits, const char *row) {
+    traits_add(traits, row);
+    traits->dialect_touches++;
 }
 
-static bool has_effect(const Node *node) {
-    return node->kind == NODE_METHOD_CALL || node->kind == NODE_CALL || node->kind == NODE_NEW ||
-           node->kind == NODE_ASSIGN_VALUE || node->kind == NODE_BLOCK_VALUE;
+static bool is_named(const Node *node, const char *name) {
+    return node->name && text_is(node->name->text, name);
 }
 
 static bool is_me(const Node *node) {
     return node->kind == NODE_ME;
 }
 
-static bool declares_method(const Program *program, const Symbol *name) {
+static bool declares(const Program *program, RoutineKind kind, const Symbol *name) {
     for (uint32_t index = 0; index < program->routines.count; index++) {
         const Routine *routine = &program->routines.items[index];
-        if (routine->kind == ROUTINE_METHOD && routine->node->name == name) {
+        if (routine->kind == kind && routine->node->name == name) {
             return true;
         }
     }
     return false;
+}
+
+static bool has_effect(const Program *program, const Node *node) {
+    bool found = node->kind == NODE_METHOD_CALL || node->kind == NODE_CALL ||
+                 node->kind == NODE_NEW || node->kind == NODE_ASSIGN_VALUE ||
+                 node->kind == NODE_BLOCK_VALUE ||
+                 (node->kind == NODE_FIELD && declares(program, ROUTINE_PROPERTY, node->name));
+    for (uint32_t index = 0; !found && index < node->children.count; index++) {
+        found = has_effect(program, node_child(node, index));
+    }
+    return found;
+}
+
+static bool makes_map(const Node *node) {
+    return node->kind == NODE_MAP || (node->kind == NODE_NEW && is_named(node, "MapBox"));
 }
 
 /* Upstream may run what we would skip, so a call that does not fit counts even in dead code. */
@@ -62,12 +82,14 @@ static bool fits_a_method(const Program *program, const Node *call) {
     return false;
 }
 
-static bool gives_status(const Node *node) {
-    return node->kind == NODE_METHOD_CALL && (is_named(node, "set") || is_named(node, "delete") ||
-                                              is_named(node, "remove") || is_named(node, "clear"));
+static bool gives_status(const Program *program, const Node *node) {
+    return node->kind == NODE_METHOD_CALL &&
+           (is_named(node, "set") || is_named(node, "delete") || is_named(node, "remove") ||
+            is_named(node, "clear")) &&
+           (!declares(program, ROUTINE_METHOD, node->name) || tree_holds(program->tree, makes_map));
 }
 
-static const char *row_of_method_call(const Node *call, const Node *parent) {
+static const char *row_of_method_call(const Node *call) {
     if (node_child(call, 0)->binding == BINDING_BUILT_IN && is_named(node_child(call, 0), "env")) {
         return ROW("env");
     }
@@ -75,10 +97,9 @@ static const char *row_of_method_call(const Node *call, const Node *parent) {
     if (node_child(call, 0)->kind == NODE_NEW && is_named(node_child(call, 0), "ConsoleBox")) {
         return ROW("console-prefix");
     }
-    if (is_named(call, "charAt") || (is_named(call, "substring") && call->children.count == 2)) {
-        return ROW("extra-method");
-    }
-    return gives_status(call) && parent->kind != NODE_EXPRESSION ? ROW("update-result") : NULL;
+    return is_named(call, "charAt") || (is_named(call, "substring") && call->children.count == 2)
+               ? ROW("extra-method")
+               : NULL;
 }
 
 static const char *row_of_block_value(const Program *program, const Node *block) {
@@ -86,9 +107,7 @@ static const char *row_of_block_value(const Program *program, const Node *block)
     if (last->kind != NODE_EXPRESSION) {
         return ROW("block-without-value");
     }
-    const Node *value = node_child(last, 0);
-    return gives_status(value) && !declares_method(program, value->name) ? ROW("update-result")
-                                                                         : NULL;
+    return gives_status(program, node_child(last, 0)) ? ROW("update-result") : NULL;
 }
 
 static const char *row_of_node(const Program *program, const Node *node, const Node *parent) {
@@ -97,10 +116,13 @@ static const char *row_of_node(const Program *program, const Node *node, const N
         if (node_child(node, 0)->kind == NODE_NAME && node_child(node, 0)->binding == BINDING_BOX) {
             return fits_a_method(program, node) ? NULL : ROW("arity-error");
         }
-        return declares_method(program, node->name) ? NULL : row_of_method_call(node, parent);
+        if (parent->kind != NODE_EXPRESSION && gives_status(program, node)) {
+            return ROW("update-result");
+        }
+        return declares(program, ROUTINE_METHOD, node->name) ? NULL : row_of_method_call(node);
     case NODE_UPDATE:
     case NODE_COALESCE:
-        return tree_holds(node_child(node, 0), has_effect) ? ROW("evaluated-twice") : NULL;
+        return has_effect(program, node_child(node, 0)) ? ROW("evaluated-twice") : NULL;
     case NODE_METHOD:
         return is_named(node, "str") || is_named(node, "stringify") ? ROW("stringify") : NULL;
     case NODE_BLOCK_VALUE:
@@ -118,25 +140,25 @@ static void add_written_rows(Traits *traits, const Program *program, const Node 
     for (uint32_t index = 0; index < parent->children.count; index++) {
         const char *row = row_of_node(program, node_child(parent, index), parent);
         if (row) {
-            traits_add(traits, row);
+            add_row(traits, row);
         }
         add_written_rows(traits, program, node_child(parent, index));
     }
 }
 
-/* Upstream reads a line that opens a bracket as going on with the one before, and takes `@` for
- * `local` only at the start of a line. */
+/* Upstream reads a bracket after a line break or a `;` as going on with what is before, and takes
+ * `@` for `local` only at the start of a line. */
 static void add_layout_rows(Traits *traits, Text source) {
     char last = '{';
     bool starts_line = true;
     for (size_t at = 0; at < source.length; at++) {
         char byte = source.bytes[at];
         bool opens = byte == '(' || byte == '[' || (byte == '-' && last == ';');
-        if (starts_line && opens && !strchr("{([,=+-*/%&|^<>!?:", last)) {
-            traits_add(traits, ROW("line-break"));
+        if ((starts_line || last == ';') && opens && !strchr("{([,=+-*/%&|^<>!?:", last)) {
+            add_row(traits, ROW("line-break"));
         }
         if (byte == '@' && !starts_line && last != '"' && last != '\'') {
-            traits_add(traits, ROW("line-break"));
+            add_row(traits, ROW("line-break"));
         }
         if (byte == '\n' || byte > ' ') {
             starts_line = byte == '\n';
@@ -155,14 +177,33 @@ static void add_entry_rows(Traits *traits, const Program *program) {
     const Node *box = entry->box == NO_ID ? NULL : program->boxes.items[entry->box].node;
     if (box && (!is_named(box, "Main") || (!(box->flags & FLAG_STATIC) &&
                                            (entry->parameter_count || tree_holds(body, is_me))))) {
-        traits_add(traits, ROW("entry"));
+        add_row(traits, ROW("entry"));
     }
 }
 
-static void route_through(Compilation *compilation, const Node *watcher, Node *node) {
+static void route_fields_through(Compilation *compilation, const Node *watcher, Node *node) {
+    for (uint32_t index = 0; index < node->children.count; index++) {
+        Node *field = node_child(node, index);
+        route_fields_through(compilation, watcher, field);
+        if (field->kind != NODE_FIELD || (index == 0 && node->kind == NODE_ASSIGN)) {
+            continue;
+        }
+        /* A box's name and `env` are no values. */
+        Node *object = node_child(field, 0);
+        if (object->kind != NODE_NAME || object->binding == BINDING_VARIABLE) {
+            Node *call = node_wrap(compilation, NODE_CALL, object);
+            call->name = watcher->name;
+            field->children.items[0] =
+                node_add(compilation, call,
+                         node_new_named(compilation, NODE_STRING, field->span, field->name));
+        }
+    }
+}
+
+static void route_calls_through(Compilation *compilation, const Node *watcher, Node *node) {
     for (uint32_t index = 0; index < node->children.count; index++) {
         Node *child = node_child(node, index);
-        route_through(compilation, watcher, child);
+        route_calls_through(compilation, watcher, child);
         bool is_written = index == 0 && (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE);
         bool reads = child->kind == NODE_INDEX && !is_written && is_named(watcher, "watched_get");
         bool calls = child->kind == NODE_METHOD_CALL && !child->flags &&
@@ -181,7 +222,9 @@ static const Node *with_watchers(Compilation *compilation, const Program *progra
     Node *tree = node_clone(compilation, program->tree);
     const Node *functions = parse_program(compilation, TEXT(""), text_of(watchers));
     for (uint32_t index = 0; index < functions->children.count; index++) {
-        route_through(compilation, node_child(functions, index), tree);
+        const Node *watcher = node_child(functions, index);
+        (is_named(watcher, "watched_field") ? route_fields_through
+                                            : route_calls_through)(compilation, watcher, tree);
     }
     for (uint32_t index = functions->children.count; index-- > 0;) {
         VECTOR_INSERT(&compilation->arena, &tree->children, 0, node_child(functions, index));
@@ -192,8 +235,9 @@ static const Node *with_watchers(Compilation *compilation, const Program *progra
 static void add_printed_rows(Traits *traits, Text output) {
     for (Text line; text_next_piece(&output, '\n', &line);) {
         if (text_starts_with(line, TEXT("<" DIALECT_PREFIX))) {
-            traits_add(traits,
-                       text_copy(traits->arena, text_slice(line, 1, line.length - 1)).bytes);
+            add_row(traits, text_copy(traits->arena, text_slice(line, 1, line.length - 1)).bytes);
+        } else {
+            traits->printed_lines++;
         }
     }
 }
@@ -217,6 +261,7 @@ static void add_ending(Traits *traits, const Node *tree, const RunResult *run) {
         traits_add(traits, text_format(traits->arena, "%s%s-error", is_agreed ? "" : DIALECT_PREFIX,
                                        error_kind_name(run->error))
                                .bytes);
+        traits->dialect_touches += !is_agreed;
     } else if (run->ending != RUN_EXITED) {
         traits_add(traits, "unfinished");
     }
@@ -230,11 +275,13 @@ void dialect_add_rows(Traits *traits, Compilation *compilation, const Program *p
 
     const Node *watched = with_watchers(compilation, program);
     Output output = {.buffer = {.arena = &compilation->arena}, .limit = WATCH_OUTPUT};
+    steps = steps < UNLIMITED / WATCHING_MULTIPLE ? steps * WATCHING_MULTIPLE : steps;
     Runtime *runtime = runtime_create();
     RunResult run = reference_run(
         runtime, compilation, watched,
         &(RunRequest){.budget = {steps, WATCH_MEMORY, WATCH_OUTPUT}, .output = &output});
-    traits_add_if(traits, runtime_wrote_own_text(runtime), ROW("text"));
+    traits_add_if(traits, runtime_own_texts(runtime), ROW("text"));
+    traits->dialect_touches += runtime_own_texts(runtime);
     runtime_destroy(runtime);
     add_printed_rows(traits, buffer_text(&output.buffer));
     add_ending(traits, watched, &run);

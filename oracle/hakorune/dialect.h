@@ -9,6 +9,7 @@
 /* This row can change only the exit status. */
 #define DIALECT_ENTRY_RESULT DIALECT_PREFIX "entry-result"
 
-/* Runs a copy of the program, for at most `steps`, to see the rows that depend on its values. */
+/* Runs a copy of the program, with room for `steps` of its own, to see the rows that depend on its
+ * values. */
 void dialect_add_rows(Traits *traits, Compilation *compilation, const Program *program, Text source,
                       uint64_t steps);

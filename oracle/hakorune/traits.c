@@ -105,7 +105,7 @@ static void add_layout(Traits *traits, Text source) {
     }
 }
 
-TextList traits_of(Arena *arena, const Input *input, uint64_t steps) {
+Traits traits_of(Arena *arena, const Input *input, uint64_t steps) {
     Traits traits = {arena};
     Compilation compilation = {0};
     Breadcrumb breadcrumb = {0};
@@ -118,5 +118,5 @@ TextList traits_of(Arena *arena, const Input *input, uint64_t steps) {
     }
     add_layout(&traits, input->source);
     compilation_destroy(&compilation);
-    return traits.words;
+    return traits;
 }

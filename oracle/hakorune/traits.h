@@ -6,10 +6,12 @@
 #include "compiler/syntax/ast.h"
 #include "oracle/lanes/input.h"
 
-/* Sorted, with no repeats. */
 typedef struct {
     Arena *arena;
-    TextList words;
+    TextList words; /* sorted, with no repeats */
+    /* How often it uses a point of dialect that can change its output. */
+    uint32_t dialect_touches;
+    uint32_t printed_lines;
 } Traits;
 
 void traits_add(Traits *traits, const char *word);
@@ -37,5 +39,6 @@ bool list_has_trait(const char *list, Text trait);
 /* The constructs of a resolved tree, and how they are arranged. */
 void traits_add_structure(Traits *traits, const Node *tree);
 
-/* All of a program's traits. It is run for at most `steps` to find those of its behaviour. */
-TextList traits_of(Arena *arena, const Input *input, uint64_t steps);
+/* All of a program's traits. To find those of its behaviour it is run, unless it takes far more
+ * than `steps`. */
+Traits traits_of(Arena *arena, const Input *input, uint64_t steps);

@@ -5,9 +5,7 @@
 #include "oracle/hakorune/messages.h"
 #include "oracle/hakorune/recipes.h"
 #include "oracle/hakorune/triggers.h"
-
-/* Watching a program for the dialect adds a call to some of its steps. */
-enum { WATCHING_MULTIPLE = 8 };
+#include "oracle/hakorune/unmask.h"
 
 /* Each stands in a signature for the verdict and the part, which vary, and is followed by a name.
  */
@@ -15,9 +13,8 @@ enum { WATCHING_MULTIPLE = 8 };
 #define RESEMBLES "resembles|external:hakorune|"
 
 static TextList find_traits(const Divergence *divergence) {
-    uint64_t steps = divergence->trial.budget.steps;
-    return traits_of(divergence->arena, &divergence->subject.input,
-                     steps < UNLIMITED / WATCHING_MULTIPLE ? steps * WATCHING_MULTIPLE : steps);
+    return traits_of(divergence->arena, &divergence->subject.input, divergence->trial.budget.steps)
+        .words;
 }
 
 static TextList with_recipes(const Divergence *divergence, TextList words) {
@@ -75,6 +72,10 @@ static Text dialect_row(const Divergence *divergence) {
         }
     }
     return TEXT("");
+}
+
+static bool unmask(const Divergence *reduced, Divergence *original) {
+    return dialect_row(reduced).length && hakorune_unmask(original);
 }
 
 static TextList traits_and_triggers(const Divergence *divergence) {
@@ -199,4 +200,4 @@ static void add_evidence(const Divergence *divergence, Finding *finding) {
                             : TEXT("");
 }
 
-const Specialist hakorune_specialist = {blame, admits, drifts, signature, add_evidence};
+const Specialist hakorune_specialist = {blame, admits, drifts, unmask, signature, add_evidence};

@@ -191,6 +191,10 @@ static void add_value(const Place *place, const Node *node) {
     traits_add_if(traits,
                   node->kind == NODE_METHOD_CALL && node_child(node, 0)->kind == NODE_BINARY,
                   TRIGGER("call-on-sum"));
+    traits_add_if(traits,
+                  node->kind == NODE_METHOD_CALL && node_child(node, 0)->kind == NODE_ME &&
+                      node->children.count > 1,
+                  TRIGGER("me-arguments"));
     if (node->kind == NODE_ARRAY || (node->kind == NODE_NEW && node->binding == BINDING_BUILT_IN)) {
         traits_add_if(traits, traits_have(traits->words, TEXT(TRIGGER("collection"))),
                       TRIGGER("second-collection"));

@@ -50,7 +50,8 @@ typedef struct {
 } ShrinkOptions;
 
 /* Replaces the subject with a smaller one that keeps the verdict, the culprit, the stage, the code
- * and the way that the reference ends. The new tree lives in `result`. */
+ * and the way that the reference ends; or, where a specialist would excuse that one, with a failure
+ * that it masked. The new tree lives in `result`. */
 void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOptions options);
 
 /* Whether only a reduced program can tell this bug from others. */

@@ -241,7 +241,7 @@ static Trial trial_for_candidates(const Divergence *divergence) {
     return trial;
 }
 
-void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOptions options) {
+static void shrink(Divergence *divergence, Compilation *result, ShrinkOptions options) {
     /* What is known of the right result holds for this program only. */
     if (divergence->culprit == NO_ID ||
         divergence->judgement.reference.ending == ENDING_COMPILE_ERROR ||
@@ -272,4 +272,14 @@ void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOption
         }
     }
     arena_destroy(&shrinker.arena);
+}
+
+void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOptions options) {
+    Divergence original = *divergence;
+    shrink(divergence, result, options);
+    const Specialist *specialist = specialist_for(divergence);
+    if (specialist && specialist->unmask(divergence, &original)) {
+        *divergence = original;
+        shrink(divergence, result, options);
+    }
 }

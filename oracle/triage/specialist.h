@@ -12,6 +12,9 @@ struct Specialist {
     bool (*admits)(const Divergence *candidate, TextList allowed);
     /* Asked once it is blamed: whether it has left the bug of the program that had those traits. */
     bool (*drifts)(const Divergence *candidate, TextList before);
+    /* If it excuses `reduced`: whether it has replaced `original` by a part that fails with no
+     * excuse. */
+    bool (*unmask)(const Divergence *reduced, Divergence *original);
     /* All that follows the version. */
     Text (*signature)(const Divergence *divergence);
     /* The divergence may have been judged in the culprit's lane alone. */

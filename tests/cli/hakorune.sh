@@ -114,6 +114,15 @@ judged 0 dialect 'print(new MapBox().get(0))'
 found dialect '.is_dialect == 1 and (.signature | contains("missing-key"))'
 judged 1 hidden 'local m = new MapBox().get(0) print(0 * 1)'
 found hidden '.is_dialect == 0'
+# Nor does dialect mask a bug, wherever in the program it is, and however often.
+missing='print(new MapBox().get(0))'
+for masked in "$missing print(0 * 1)" "print(0 * 1) $missing" \
+  "$missing local i = 0 loop(i < 2) { $missing print(0 * 1) i = i + 1 } $missing" \
+  "local m = new MapBox() local v = m.get(0) if true { print(v) print(0 * 1) }"; do
+  rm -f masked.db*
+  judged 1 masked "$masked"
+  blamed masked lowering
+done
 program panics_too 'new MapBox().get("".replace(0, 0))'
 expect 1 hakodiff check panics_too.hako --hakorune ./upstream --lanes hakorune --no-db
 

@@ -12,7 +12,7 @@
 
 /* With its triggers, and `recipes`, which only upstream could tell. */
 static TextList traits_of_source(Arena *arena, Text source, const char *recipes) {
-    Traits traits = {arena, traits_of(arena, &(Input){.source = source}, 100000)};
+    Traits traits = traits_of(arena, &(Input){.source = source}, 100000);
     assert_false(traits_have(traits.words, TEXT("invalid")));
     Compilation compilation = {0};
     Node *tree = parse_program(&compilation, TEXT(""), source);
@@ -83,6 +83,10 @@ TEST(an_entry_takes_each_symptom_of_its_bug) {
     assert_named(IN_LOOP("if b { local a = 1 }"), PART_LOWERING, "undefined-value",
                  "shadow_leaks_out_of_loop");
     assert_named(IN_LOOP("local a = 1"), PART_PROGRAM_JSON, "wrong", "program_json_shadow_leaks");
+    static const char inner_step[] = IN_LOOP("loop(b < 1) { b = 1 }");
+    assert_planned(inner_step, GENERIC_V0, PART_LOWERING, "wrong", "inner_loop_result_not_bound");
+    assert_planned(inner_step, GENERIC_V0, PART_LOWERING, "hang", "inner_loop_result_not_bound");
+    assert_planned(inner_step, GENERIC_V0, PART_LOWERING, "phi-input", "");
 }
 
 TEST(what_only_makes_or_shows_a_value_does_not_split_a_bug) {
@@ -102,6 +106,7 @@ TEST(another_trait_part_or_symptom_is_another_bug) {
     assert_named(IN_LOOP("a = b"), PART_OPTIMISER, "wrong", "");
     assert_named(IN_LOOP("a = 2"), PART_VM, "wrong", "");
     assert_named(IN_LOOP("a = 2"), PART_FAST_VM, "wrong", "");
+    assert_named("static box Main { f() {} main() { me.f() } }", PART_LOWERING, "wrong", "");
     assert_named("print([0].get(0))", PART_MIR_JSON, "wrong", "");
     assert_named("return 1.toString()", PART_VM, "Unknown method 'toString'",
                  "to_string_unknown_method");

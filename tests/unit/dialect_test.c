@@ -5,7 +5,7 @@
 
 static void assert_rows(const char *source, const char *expected) {
     Arena arena = {0};
-    TextList traits = traits_of(&arena, &(Input){.source = text_of(source)}, 100000);
+    TextList traits = traits_of(&arena, &(Input){.source = text_of(source)}, 100000).words;
     assert_false(traits_have(traits, TEXT("invalid")));
     Buffer rows = {.arena = &arena};
     for (uint32_t index = 0; index < traits.count; index++) {
@@ -21,6 +21,8 @@ TEST(rows_that_depend_on_values) {
     assert_rows("local m = %{'a' => 1} local k = m.get('b') == null return 0", "missing-key");
     assert_rows("local m = %{'a' => 1} local v = m['b'] return 0", "missing-key");
     assert_rows("local m = %{'a' => 1} m['b'] = m.get('a') + [].length() return [].get(0)", "");
+    assert_rows("local m = %{'a' => 1} return m.b", "missing-key");
+    assert_rows("local m = %{'a' => 1} m.b = m.a m.b += 1 return m?.b", "");
     assert_rows("return %{'a' => 1, 'b' => 2}.values()", "values-order");
     assert_rows("return %{'a' => 1}.values()", "");
     assert_rows("return 'a'.size()", "extra-method");
@@ -60,6 +62,14 @@ TEST(rows_that_are_written) {
     assert_rows("local c = new ConsoleBox() c.log(1) return 0", "");
     assert_rows("return env.get('HOME')", "env");
     assert_rows("return [1].pop() ?? 2", "evaluated-twice");
+    assert_rows("box P { v: Any { return 1 } } local p = new P() return p.v ?? 2",
+                "evaluated-twice");
+    assert_rows("box P { v } local p = new P() return p.v ?? 2", "");
+    assert_rows("box P { set(k, v) {} } return %{}.set('a', 1)", "update-result");
+    assert_rows("box P { set(k, v) {} } return new P().set('a', 1)", "");
+    assert_rows("local a = 5; -1; return a", "line-break");
+    assert_rows("local a = 5; (a); return a", "line-break");
+    assert_rows("local a = 5; a - 1; return a", "");
     assert_rows("local a = 1\n[a].length()\nreturn 0", "line-break");
     assert_rows("local a =\n[1].length()\nreturn 0", "");
     assert_rows("local a = 1 @b = a return 0", "line-break");
