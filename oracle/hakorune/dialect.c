@@ -1,5 +1,6 @@
 #include "oracle/hakorune/dialect.h"
 
+#include "compiler/support/memory.h"
 #include "compiler/syntax/parser.h"
 #include "oracle/hakorune/queries.h"
 #include "oracle/reference/reference.h"
@@ -12,25 +13,20 @@ enum { WATCHING_MULTIPLE = 8, WATCH_MEMORY = 1 << 30, WATCH_OUTPUT = 32 << 20 };
 /* Each call of a method `m` that is listed here goes through `watched_m`, with its receiver first,
  * and the object of each field that is read through `watched_field`. A row that only the receiver's
  * kind or contents can show is then printed. */
-static const char watchers[] =
-    "function watched_get(r, k) {\n"
-    "  if r.is('MapBox') && !r.has(k) { print('<dialect:missing-key>') }\n"
-    "  return r.get(k) }\n"
-    "function watched_field(r, k) {\n"
-    "  if r.is('MapBox') && !r.has(k) { print('<dialect:missing-key>') }\n"
-    "  return r }\n"
-    "function watched_values(r) {\n"
-    "  if r.is('MapBox') && r.size() > 1 { print('<dialect:values-order>') }\n"
-    "  return r.values() }\n"
-    "function watched_length(r) {\n"
-    "  if r.is('MapBox') { print('<dialect:extra-method>') }\n"
-    "  return r.length() }\n"
-    "function watched_size(r) {\n"
-    "  if r.is('String') { print('<dialect:extra-method>') }\n"
-    "  return r.size() }\n"
-    "function watched_len(r) {\n"
-    "  if r.is('String') { print('<dialect:extra-method>') }\n"
-    "  return r.len() }\n";
+#define WATCHER(name, parameters, pattern, row, result)                                            \
+    "function watched_" name "(" parameters ") {\n"                                                \
+    "  match r { " pattern " => { print('<" ROW(row) ">') 0 }, _ => 0 }\n"                         \
+                                                     "  return " result " }\n"
+
+/* They test by pattern, since a box may have an `is` of its own. */
+static const char *const watchers[] = {
+    WATCHER("get", "r, k", "MapBox(m) if !m.has(k)", "missing-key", "r.get(k)"),
+    WATCHER("field", "r, k", "MapBox(m) if !m.has(k)", "missing-key", "r"),
+    WATCHER("values", "r", "MapBox(m) if m.size() > 1", "values-order", "r.values()"),
+    WATCHER("length", "r", "MapBox(m)", "extra-method", "r.length()"),
+    WATCHER("size", "r", "String(s)", "extra-method", "r.size()"),
+    WATCHER("len", "r", "String(s)", "extra-method", "r.len()"),
+};
 
 static void add_row(Traits *traits, const char *row) {
     traits_add(traits, row);
@@ -220,14 +216,16 @@ static void route_calls_through(Compilation *compilation, const Node *watcher, N
 /* The program itself if the watchers do not fit it, as when a receiver is an unknown box. */
 static const Node *with_watchers(Compilation *compilation, const Program *program) {
     Node *tree = node_clone(compilation, program->tree);
-    const Node *functions = parse_program(compilation, TEXT(""), text_of(watchers));
-    for (uint32_t index = 0; index < functions->children.count; index++) {
-        const Node *watcher = node_child(functions, index);
+    Node *functions[COUNT_OF(watchers)];
+    for (size_t index = 0; index < COUNT_OF(watchers); index++) {
+        Node *watcher =
+            node_child(parse_program(compilation, TEXT(""), text_of(watchers[index])), 0);
         (is_named(watcher, "watched_field") ? route_fields_through
                                             : route_calls_through)(compilation, watcher, tree);
+        functions[index] = watcher;
     }
-    for (uint32_t index = functions->children.count; index-- > 0;) {
-        VECTOR_INSERT(&compilation->arena, &tree->children, 0, node_child(functions, index));
+    for (size_t index = COUNT_OF(watchers); index-- > 0;) {
+        VECTOR_INSERT(&compilation->arena, &tree->children, 0, functions[index]);
     }
     return resolve_program(compilation, tree) ? tree : program->tree;
 }
@@ -282,6 +280,7 @@ void dialect_add_rows(Traits *traits, Compilation *compilation, const Program *p
         &(RunRequest){.budget = {steps, WATCH_MEMORY, WATCH_OUTPUT}, .output = &output});
     traits_add_if(traits, runtime_own_texts(runtime), ROW("text"));
     traits->dialect_touches += runtime_own_texts(runtime);
+    traits->steps = run.steps;
     runtime_destroy(runtime);
     add_printed_rows(traits, buffer_text(&output.buffer));
     add_ending(traits, watched, &run);

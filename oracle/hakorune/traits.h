@@ -9,9 +9,10 @@
 typedef struct {
     Arena *arena;
     TextList words; /* sorted, with no repeats */
-    /* How often it uses a point of dialect that can change its output. */
-    uint32_t dialect_touches;
+    /* Set by traits_of. */
+    uint32_t dialect_touches; /* uses of a point of dialect that can change the output */
     uint32_t printed_lines;
+    uint64_t steps;
 } Traits;
 
 void traits_add(Traits *traits, const char *word);

@@ -75,7 +75,8 @@ static Text dialect_row(const Divergence *divergence) {
 }
 
 static bool unmask(const Divergence *reduced, Divergence *original) {
-    return dialect_row(reduced).length && hakorune_unmask(original);
+    return dialect_row(reduced).length && hakorune_unmask(original) &&
+           !dialect_row(original).length;
 }
 
 static TextList traits_and_triggers(const Divergence *divergence) {

@@ -14,11 +14,12 @@ typedef struct {
     Arena arena; /* of one draft */
     uint32_t touches;
     uint32_t fewest_lines; /* that a draft must print */
+    bool is_hasty;         /* it passes over a node whose removal leaves as many touches */
     uint64_t effort;
 } Cutter;
 
 typedef enum {
-    CUT_USELESS, /* so nothing inside the node touches the dialect */
+    CUT_USELESS,
     CUT_HARMFUL,
     CUT_HELPFUL,
 } CutResult;
@@ -32,35 +33,35 @@ static Text source_of(Arena *arena, Node *tree) {
 static Traits survey(Cutter *cutter) {
     arena_reset(&cutter->arena);
     Input input = {.source = source_of(&cutter->arena, cutter->tree)};
-    uint64_t steps = cutter->original->judgement.steps + SPARE_STEPS;
-    cutter->effort += steps + input.source.length * EFFORT_PER_BYTE;
-    return traits_of(&cutter->arena, &input, steps);
+    Traits traits =
+        traits_of(&cutter->arena, &input, cutter->original->judgement.steps + SPARE_STEPS);
+    cutter->effort += traits.steps + input.source.length * EFFORT_PER_BYTE;
+    return traits;
 }
 
-static bool holds_a_list(const Node *node) {
-    return node->kind == NODE_PROGRAM || node->kind == NODE_BOX || node->kind == NODE_BLOCK ||
-           node->kind == NODE_BLOCK_VALUE;
-}
-
-/* An item of a list goes, and an expression becomes 0. */
-static CutResult try_cut(Cutter *cutter, Node *parent, uint32_t index, bool keeps) {
-    Node *child = node_child(parent, index);
-    if (!holds_a_list(parent) && !node_is_expression(child)) {
-        return CUT_HARMFUL;
+/* A cut must build no trigger of a bug that the program did not have. */
+static bool adds_trait(const Cutter *cutter, TextList words) {
+    for (uint32_t index = 0; index < words.count; index++) {
+        if (!text_is(words.items[index], "null") &&
+            !traits_have(cutter->original->traits, words.items[index])) {
+            return true;
+        }
     }
+    return false;
+}
+
+/* A NULL `substitute` removes the child. Only a helpful cut is ever kept. */
+static CutResult try_cut(Cutter *cutter, Node *parent, uint32_t index, Node *substitute,
+                         bool keeps) {
     NodeList before = parent->children;
     parent->children = (NodeList){0};
     for (uint32_t at = 0; at < before.count; at++) {
-        if (at != index) {
-            node_add(&cutter->compilation, parent, before.items[at]);
-        } else if (!holds_a_list(parent)) {
-            node_add(&cutter->compilation, parent,
-                     node_new(&cutter->compilation, NODE_INT, child->span));
+        if (at != index || substitute) {
+            node_add(&cutter->compilation, parent, at == index ? substitute : before.items[at]);
         }
     }
     Traits traits = survey(cutter);
-    bool adds_trait = !traits_include(cutter->original->traits, traits.words);
-    CutResult result = adds_trait                                    ? CUT_HARMFUL
+    CutResult result = adds_trait(cutter, traits.words)              ? CUT_HARMFUL
                        : traits.dialect_touches >= cutter->touches   ? CUT_USELESS
                        : traits.printed_lines < cutter->fewest_lines ? CUT_HARMFUL
                                                                      : CUT_HELPFUL;
@@ -72,26 +73,55 @@ static CutResult try_cut(Cutter *cutter, Node *parent, uint32_t index, bool keep
     return result;
 }
 
+static bool is_searching(const Cutter *cutter) {
+    return cutter->touches && cutter->effort < MOST_EFFORT;
+}
+
+static void cut_within(Cutter *cutter, Node *parent);
+
+/* An expression becomes 0 or null. A statement or a declaration goes, or else a statement becomes a
+ * `return`: what follows an error was never compared, and may hold more. */
+static void cut_child(Cutter *cutter, Node *parent, uint32_t index) {
+    Compilation *compilation = &cutter->compilation;
+    Node *child = node_child(parent, index);
+    bool is_listed = parent->kind == NODE_PROGRAM || parent->kind == NODE_BOX ||
+                     parent->kind == NODE_BLOCK || parent->kind == NODE_BLOCK_VALUE;
+    if (!is_listed && !node_is_expression(child)) {
+        cut_within(cutter, child);
+        return;
+    }
+    Node *zero = node_new(compilation, NODE_INT, child->span);
+    Node *first = is_listed ? NULL : zero;
+    Node *second = is_listed ? node_wrap(compilation, NODE_RETURN, zero)
+                             : node_new(compilation, NODE_NULL, child->span);
+    if (cutter->is_hasty && try_cut(cutter, parent, index, first, false) == CUT_USELESS) {
+        return;
+    }
+    cut_within(cutter, child);
+    if (is_searching(cutter) && try_cut(cutter, parent, index, first, true) != CUT_HELPFUL &&
+        (!is_listed || node_is_statement(child))) {
+        try_cut(cutter, parent, index, second, true);
+    }
+}
+
 /* Innermost first, and from the end: what only leads up to a use should stay. */
 static void cut_within(Cutter *cutter, Node *parent) {
-    for (uint32_t index = parent->children.count;
-         index-- > 0 && cutter->touches && cutter->effort < MOST_EFFORT;) {
-        if (try_cut(cutter, parent, index, false) != CUT_USELESS) {
-            cut_within(cutter, node_child(parent, index));
-            try_cut(cutter, parent, index, true);
-        }
+    for (uint32_t index = parent->children.count; index-- > 0 && is_searching(cutter);) {
+        cut_child(cutter, parent, index);
     }
 }
 
 /* Empty if some use of the dialect cannot be cut out. */
 static Text without_dialect(const Divergence *divergence, const Node *tree) {
-    Cutter cutter = {divergence};
+    Cutter cutter = {divergence, .is_hasty = true};
     cutter.tree = node_clone(&cutter.compilation, tree);
     Traits whole = survey(&cutter);
     cutter.touches = whole.dialect_touches;
-    /* A cut that prints less may take the bug's evidence with it, so it is the last resort. */
     cutter.fewest_lines = whole.printed_lines;
     cut_within(&cutter, cutter.tree);
+    cutter.is_hasty = false;
+    cut_within(&cutter, cutter.tree);
+    /* A cut that prints less may take the bug's evidence with it, so it is the last resort. */
     cutter.fewest_lines = 0;
     cut_within(&cutter, cutter.tree);
     Text source = cutter.touches ? TEXT("") : source_of(divergence->arena, cutter.tree);

@@ -278,7 +278,8 @@ void divergence_shrink(Divergence *divergence, Compilation *result, ShrinkOption
     Divergence original = *divergence;
     shrink(divergence, result, options);
     const Specialist *specialist = specialist_for(divergence);
-    if (specialist && specialist->unmask(divergence, &original)) {
+    if (specialist && !(options.interrupted && options.interrupted()) &&
+        specialist->unmask(divergence, &original)) {
         *divergence = original;
         shrink(divergence, result, options);
     }

@@ -12,8 +12,8 @@ struct Specialist {
     bool (*admits)(const Divergence *candidate, TextList allowed);
     /* Asked once it is blamed: whether it has left the bug of the program that had those traits. */
     bool (*drifts)(const Divergence *candidate, TextList before);
-    /* If it excuses `reduced`: whether it has replaced `original` by a part that fails with no
-     * excuse. */
+    /* If it excuses `reduced`: puts a part of `original` in its place, and says whether that fails
+     * with no excuse. */
     bool (*unmask)(const Divergence *reduced, Divergence *original);
     /* All that follows the version. */
     Text (*signature)(const Divergence *divergence);

@@ -118,7 +118,10 @@ found hidden '.is_dialect == 0'
 missing='print(new MapBox().get(0))'
 for masked in "$missing print(0 * 1)" "print(0 * 1) $missing" \
   "$missing local i = 0 loop(i < 2) { $missing print(0 * 1) i = i + 1 } $missing" \
-  "local m = new MapBox() local v = m.get(0) if true { print(v) print(0 * 1) }"; do
+  "local m = new MapBox() local v = m.get(0) if true { print(v) print(0 * 1) }" \
+  "print(0 * 1) local v = new MapBox().get(0) print(v) if v != null { print(v.length()) }" \
+  "print(0 * 1) local m = new MapBox() m.set(1, m.get(0)) print(m.get(1))" \
+  "$missing print(0 * 1) local a = 5 a.absent() a.unknown()"; do
   rm -f masked.db*
   judged 1 masked "$masked"
   blamed masked lowering

@@ -23,6 +23,7 @@ TEST(rows_that_depend_on_values) {
     assert_rows("local m = %{'a' => 1} m['b'] = m.get('a') + [].length() return [].get(0)", "");
     assert_rows("local m = %{'a' => 1} return m.b", "missing-key");
     assert_rows("local m = %{'a' => 1} m.b = m.a m.b += 1 return m?.b", "");
+    assert_rows("box P { k is() {} } local p = new P() p.k = 1 return p.k", "");
     assert_rows("return %{'a' => 1, 'b' => 2}.values()", "values-order");
     assert_rows("return %{'a' => 1}.values()", "");
     assert_rows("return 'a'.size()", "extra-method");
