@@ -57,6 +57,16 @@ bool catalogue_entry_fits(const CatalogueEntry *entry, Part part, Text code, Tex
     return fits && count_unlisted(entry, traits) == unlisted;
 }
 
+/* Program JSON's own lowering may fail just as the default's does, and yet not have the same bug.
+ */
+static uint32_t lane_with_blamed_part(const Divergence *divergence) {
+    const LaneTable *table = &divergence->checker->settings->table;
+    bool is_alike_by_chance =
+        hakorune_mode(&table->lanes[divergence->culprit]) == MODE_PROGRAM_JSON &&
+        divergence->part != PART_PROGRAM_JSON;
+    return is_alike_by_chance ? first_lane(hakorune_lanes(table)) : divergence->culprit;
+}
+
 static bool binary_has_bug(const Divergence *divergence, const CatalogueEntry *entry) {
     Checker *checker = divergence->checker;
     Divergence known = {
@@ -64,7 +74,7 @@ static bool binary_has_bug(const Divergence *divergence, const CatalogueEntry *e
         .arena = divergence->arena,
         .subject = {.input = {.source = catalogue_reproducer(entry->name)}},
         .trial = {.budget = generated_program_budget, .timeout = checker->settings->timeout},
-        .culprit = divergence->culprit};
+        .culprit = lane_with_blamed_part(divergence)};
     known.judgement = checker_check(checker, known.arena, &known.subject, &known.trial);
     Blame blame = hakorune_blame(&known);
     checker_begin(checker, &divergence->subject);

@@ -69,8 +69,10 @@ const CatalogueEntry catalogue[] = {
     {"break_loop_drops_last_statement", LOWERING, BREAK_TEMPLATE " @early-step", LOOP_FLOW},
     {"break_arm_assigns_wrong_variable", LOWERING, BREAK_TEMPLATE " assign-break", LOOP_FLOW},
 
-    {"break_else_continue_bad_phi", LOWERING, WITH_JUMPS "|nested-loop @always-jumps continue",
-     LOOP_FLOW, "phi-input"},
+    {"break_else_continue_bad_phi", LOWERING, WITH_JUMPS " @always-jumps continue", LOOP_FLOW,
+     "phi-input|hang"},
+    {"break_else_continue_bad_phi", LOWERING, "nested-loop @always-jumps continue", LOOP_FLOW,
+     "phi-input"},
     {"continue_then_break_bad_phi", LOWERING, GENERIC_V1 " @always-jumps continue", LOOP_FLOW,
      "phi-input"},
     {"short_circuit_lost_in_loop", LOWERING | VM | MIR_JSON, "loop @logic-value", LOOP_FLOW},
@@ -115,6 +117,7 @@ const CatalogueEntry catalogue[] = {
      "StringKernelPlanViolation"},
     {"and_in_header_bad_phi", OPTIMISER, "loop logic", LOOP_FLOW, "phi-input"},
     {"and_in_header_bad_phi", OPTIMISER, "@constant-test assign-break", LOOP_FLOW},
+    {"and_in_header_bad_phi", OPTIMISER, "@constant-if break|continue", LOOP_FLOW},
 
     /* Where the default mode refuses a program, Program JSON is what takes it to the VM. */
     {"least_integer_division_panics", VM | PROGRAM_JSON, "huge-integer", LOOP_FLOW,
@@ -126,7 +129,7 @@ const CatalogueEntry catalogue[] = {
     {"array_methods_unknown", VM | PROGRAM_JSON, "pop|join|reverse|slice", LOOP_FLOW,
      "Unknown type/slot"},
 
-    {"type_test_in_loop_unknown_method", VM, "loop is|as", LOOP_FLOW, "Unknown method"},
+    {"type_test_in_loop_unknown_method", VM, "loop is|as", LOOP_FLOW "float", "Unknown method"},
     {"float_box_unknown", VM, "FloatBox", "float", "Unknown Box type"},
     {"own_equals_calls_itself", VM, "method-call", "", "call stack depth"},
     {"own_method_hidden_by_built_in", VM, "own-built-in size|has", ""},
@@ -139,6 +142,7 @@ const CatalogueEntry catalogue[] = {
     {"fast_stale_call_result", FAST_VM, "@selected-copy", LOOP_FLOW},
     /* Its fast VM, and Program JSON's lowering, leave such PHIs in more loops. */
     {"swap_in_loop", VM | FAST_VM | PROGRAM_JSON, "loop copy", LOOP_FLOW "unindented-local"},
+    {"short_circuit_lost_in_loop", VM, "loop logic", LOOP_FLOW},
     {"fast_stale_call_result", FAST_VM, "loop @call|loop-if|ternary", LOOP_FLOW},
 
     {"mir_json_bool_becomes_integer", MIR_JSON, "@bool", "", "wrong"},

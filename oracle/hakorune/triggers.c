@@ -18,6 +18,10 @@ static bool is_jump(const Node *node) {
     return node->kind == NODE_BREAK || node->kind == NODE_CONTINUE || node->kind == NODE_RETURN;
 }
 
+static bool is_name(const Node *node) {
+    return node->kind == NODE_NAME;
+}
+
 static bool is_logic(const Node *node) {
     return node->kind == NODE_AND || node->kind == NODE_OR;
 }
@@ -109,6 +113,8 @@ static void add_arm(const Place *place, const Node *arm, bool selects) {
 static bool add_if_in_loop(const Place *place, const Node *choice) {
     bool selects = !loop_is_endless(place->loop) && !place->in_branch && is_select(choice);
     traits_add_if(place->traits, selects, TRIGGER("select"));
+    traits_add_if(place->traits, !tree_holds(node_child(choice, 0), is_name),
+                  TRIGGER("constant-if"));
     traits_add_if(place->traits, !tree_holds(choice, is_jump), TRIGGER("plain-if"));
     for (uint32_t side = 1; side < choice->children.count; side++) {
         add_arm(place, node_child(choice, side), selects);

@@ -84,6 +84,11 @@ stdout_has 'resembles shadow_leaks_out_of_loop'
 expect 0 hakodiff sql 'SELECT signature, hits FROM findings' --db near.db --json
 stdout_json 'map([(.signature | split("|")[1]), .hits]) | sort == [["catalogued", 1], ["resembles", 2]]'
 
+# Where two lowerings fail alike, the default's is blamed, and is the one that must have the bug.
+program alike 'local x = 0 local i = 0 loop(i < 1) { local x = 5 i = 1 } print(x & 5)'
+expect 1 hakodiff check alike.hako --hakorune ./upstream --lanes hakorune-program-json --no-db
+stdout_has 'resembles shadow_leaks_out_of_loop'
+
 # A compile error is a refusal, unless only the layout brings it about.
 judged 2 unsupported 'nowait  a = 1'
 stdout_json '.[0].lanes.hakorune.verdict == "refused"'

@@ -84,6 +84,8 @@ TEST(an_entry_takes_each_symptom_of_its_bug) {
                  "shadow_leaks_out_of_loop");
     assert_named(IN_LOOP("local a = 1"), PART_PROGRAM_JSON, "wrong", "program_json_shadow_leaks");
     static const char inner_step[] = IN_LOOP("loop(b < 1) { b = 1 }");
+    assert_named(IN_LOOP("if false { break }"), PART_OPTIMISER, "hang", "and_in_header_bad_phi");
+    assert_named(IN_LOOP("if a { break }"), PART_OPTIMISER, "hang", "");
     assert_planned(inner_step, GENERIC_V0, PART_LOWERING, "wrong", "inner_loop_result_not_bound");
     assert_planned(inner_step, GENERIC_V0, PART_LOWERING, "hang", "inner_loop_result_not_bound");
     assert_planned(inner_step, GENERIC_V0, PART_LOWERING, "phi-input", "");
