@@ -153,9 +153,20 @@ static bool is_ascii(Text text) {
     return true;
 }
 
-static bool is_copy(const Node *assignment) {
-    return node_child(assignment, 0)->kind == NODE_NAME &&
-           node_child(assignment, 1)->kind == NODE_NAME;
+/* The variable whose value it hands on unchanged, or NULL. */
+static const Symbol *yielded_variable(const Node *node) {
+    while ((node->kind == NODE_BLOCK_VALUE || node->kind == NODE_EXPRESSION) &&
+           node->children.count) {
+        node = VECTOR_LAST(&node->children);
+    }
+    return node->kind == NODE_NAME ? node->name : NULL;
+}
+
+static void add_assignment(Walk *walk, const Node *assignment) {
+    const Symbol *target = yielded_variable(node_child(assignment, 0));
+    const Symbol *source = yielded_variable(node_child(assignment, 1));
+    traits_add_if(walk->traits, walk->loop_depth && target && source, "copy");
+    traits_add_if(walk->traits, target && target == source, "self-assign");
 }
 
 static void add_arrangement(Walk *walk, const Node *node, const Node *parent) {
@@ -171,10 +182,7 @@ static void add_arrangement(Walk *walk, const Node *node, const Node *parent) {
         traits_add_if(walk->traits, is_visible(walk, node->name), "shadow");
         break;
     case NODE_ASSIGN:
-        traits_add_if(walk->traits, walk->loop_depth && is_copy(node), "copy");
-        traits_add_if(walk->traits,
-                      is_copy(node) && node_child(node, 0)->name == node_child(node, 1)->name,
-                      "self-assign");
+        add_assignment(walk, node);
         break;
     case NODE_ARM:
         traits_add_if(walk->traits, node->children.count > 2, "guard");

@@ -10,8 +10,9 @@ typedef struct {
     const Node *program;
     uint32_t declaration; /* the place, in the program, of the one that holds it */
     const Node *loop;     /* the innermost, or NULL */
-    bool in_branch;       /* of that loop */
-    bool steers_branch;   /* its value only chooses which block runs */
+    bool in_inner_loop;
+    bool in_branch;     /* of that loop */
+    bool steers_branch; /* its value only chooses which block runs */
 } Place;
 
 static bool is_jump(const Node *node) {
@@ -48,6 +49,24 @@ static bool is_bool(const Node *node) {
 /* Upstream keeps a hidden variable for each of these. */
 static bool makes_temporary(const Node *node) {
     return is_logic(node) || node->kind == NODE_FIELD;
+}
+
+/* Upstream gives each variable a new value inside these, even one that they do not assign. */
+static bool branches(const Node *node) {
+    return is_logic(node) || node->kind == NODE_TERNARY || node->kind == NODE_IF;
+}
+
+/* Arithmetic on a literal that is no number, which is what a type error reduces to. */
+static bool is_ill_typed(const Node *node) {
+    if (node->kind != NODE_BINARY || operator_compares(node->operation)) {
+        return false;
+    }
+    NodeKind left = node_child(node, 0)->kind;
+    NodeKind right = node_child(node, 1)->kind;
+    if (left == NODE_STRING || right == NODE_STRING) {
+        return node->operation != OPERATOR_ADD;
+    }
+    return left <= NODE_BOOL || right <= NODE_BOOL;
 }
 
 static bool always_jumps(const Node *statement) {
@@ -89,6 +108,16 @@ static bool is_select(const Node *choice) {
     return selects;
 }
 
+static bool is_operand(const Node *code, const Symbol *name) {
+    bool found = false;
+    for (uint32_t index = 0; !found && index < code->children.count; index++) {
+        const Node *child = node_child(code, index);
+        found = (code->kind == NODE_BINARY && is_name(child) && child->name == name) ||
+                is_operand(child, name);
+    }
+    return found;
+}
+
 static void add_arm(const Place *place, const Node *arm, bool selects) {
     const Symbol *counter = loop_variable(place->loop);
     traits_add_if(place->traits, arm->kind == NODE_BLOCK && arm->children.count > 1,
@@ -101,7 +130,10 @@ static void add_arm(const Place *place, const Node *arm, bool selects) {
             continue;
         }
         const Node *value = node_child(statement, 1);
-        traits_add_if(place->traits, value->kind == NODE_NAME, TRIGGER("selected-copy"));
+        traits_add_if(place->traits,
+                      is_name(value) && is_operand(place->loop, node_child(statement, 0)->name),
+                      TRIGGER("selected-operand"));
+        traits_add_if(place->traits, tree_holds(value, is_ill_typed), TRIGGER("failing-select"));
         for (uint32_t earlier = 0; earlier < index; earlier++) {
             traits_add_if(place->traits, mentions_assigned(value, node_child(arm, earlier), NULL),
                           TRIGGER("chained-select"));
@@ -229,6 +261,12 @@ static void add_flow(const Place *place, const Node *node) {
                       TRIGGER("busy-side"));
     } else if (node->kind == NODE_BLOCK_VALUE) {
         traits_add_if(traits, tree_assigns(node, NULL), TRIGGER("assigning-block"));
+    } else if (node->kind == NODE_ARM) {
+        traits_add_if(traits, tree_holds(node, branches), TRIGGER("branching-arm"));
+    } else if (node->kind == NODE_BREAK) {
+        /* An inner `loop(true)` has a recipe of its own, whatever that of the outer loop. */
+        traits_add_if(traits, !place->in_inner_loop || !loop_is_endless(place->loop),
+                      TRIGGER("outer-break"));
     }
 }
 
@@ -245,6 +283,7 @@ static void add_node(Place place, const Node *node) {
     } else if (node->kind == NODE_LOOP) {
         test = 1;
         add_loop(&place, node);
+        place.in_inner_loop = place.loop != NULL;
         place.loop = node;
         place.in_branch = false;
     }

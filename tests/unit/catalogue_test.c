@@ -115,6 +115,21 @@ TEST(another_trait_part_or_symptom_is_another_bug) {
     assert_named("return 1.toString()", PART_VM, "wrong", "");
 }
 
+TEST(an_arm_may_rebind_a_variable_by_branching) {
+    assert_named(" local a = 0 print(match 1 { 0 => a ? 0 : 1, _ => 0 })", PART_LOWERING, "wrong",
+                 "match_arm_assignment_not_merged");
+    assert_named(" local a = 0 print(match a ? 0 : 1 { 0 => a, _ => 0 })", PART_LOWERING, "wrong",
+                 "");
+}
+
+TEST(a_copy_is_a_swap_unless_a_select_feeds_it_to_arithmetic) {
+    assert_named(IN_LOOP("a = { print(a) b }"), PART_VM, "wrong", "swap_in_loop");
+    assert_named(IN_LOOP("a = { print(b) 1 }"), PART_VM, "wrong", "");
+    assert_named(IN_LOOP("if true { a = b } print(a)"), PART_FAST_VM, "wrong", "swap_in_loop");
+    assert_named(IN_LOOP("if true { a = b } print(a + 1)"), PART_FAST_VM, "wrong",
+                 "fast_stale_call_result");
+}
+
 TEST(another_recipe_is_another_bug) {
     static const char source[] = IN_LOOP("if true { if b { a = 1 } if a { break } }");
     assert_planned(source, GENERIC_V1, PART_LOWERING, "wrong", "assignment_before_break_lost");
@@ -135,6 +150,12 @@ TEST(triggers_tell_apart_the_bugs_of_one_recipe) {
         {IN_LOOP("if true { b = 1 a = 0 + b }"), "wrong", "if_in_loop_reads_old_value"},
         {IN_LOOP("if true { a = 0 + b b = 1 }"), "wrong", ""},
         {IN_LOOP("if a { a = 1 } else { break }"), "wrong", ""},
+        {IN_LOOP("if a { a = 0 - '' }"), "wrong", "if_in_loop_runs_untaken_arm"},
+        {IN_LOOP("if a { a = null + 0 }"), "wrong", "if_in_loop_runs_untaken_arm"},
+        {IN_LOOP("if a { a = null + '' }"), "wrong", ""},
+        {IN_LOOP("loop(true) { a = 1 if a { break } }"), "wrong", "loop_true_exit_reads_old_value"},
+        {IN_LOOP("a = 1 if a { break } loop(true) { break }"), "wrong",
+         "assignment_before_break_lost"},
         {IN_LOOP("if a { continue }"), "wrong", "continue_runs_last_assignment"},
         {"  local a = 0 loop(a < 1) { if true { a = 1 continue } } return a", "hang",
          "continue_update_lost"},
@@ -204,6 +225,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_reproducer_goes_to_its_own_bug),
         cmocka_unit_test(what_only_makes_or_shows_a_value_does_not_split_a_bug),
+        cmocka_unit_test(an_arm_may_rebind_a_variable_by_branching),
+        cmocka_unit_test(a_copy_is_a_swap_unless_a_select_feeds_it_to_arithmetic),
         cmocka_unit_test(another_recipe_is_another_bug),
         cmocka_unit_test(triggers_tell_apart_the_bugs_of_one_recipe),
         cmocka_unit_test(a_plain_signature_names_the_weightiest_traits),
