@@ -111,10 +111,13 @@ static int reduce_divergence(Reducing *reducing) {
         reducing->isolated = true;
         reply = run_isolated(arena, shrink_divergence, reducing, &death);
     }
+    /* A lane that was cut short says nothing, so neither does a verdict with no failure. */
+    if (interrupt_signal() && !json_is_object(reply)) {
+        json_decref(reply);
+        return finish(reducing, reducing->input.source, NULL);
+    }
     if (!reply) {
-        return interrupt_signal()
-                   ? finish(reducing, reducing->input.source, NULL)
-                   : complain(EXIT_HARNESS_FAILED, "the reducer died: %s", death.message.bytes);
+        return complain(EXIT_HARNESS_FAILED, "the reducer died: %s", death.message.bytes);
     }
     Finding finding;
     bool found = json_is_object(reply) && finding_from_json(arena, reply, &finding);

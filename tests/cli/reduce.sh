@@ -56,6 +56,14 @@ kill -TERM $!
 wait $!
 grep -q continue partial.hako || fail "the result is not interesting"
 ! grep -q 'the end' partial.hako || fail "the progress was lost"
+# One that comes before any verdict does not pass for agreement.
+printf '#!/bin/sh\ntouch %q\nsleep 600\n' "$PWD/started" >slow-compiler
+chmod +x slow-compiler
+"$HAKODIFF" reduce big.hako --external slow=./slow-compiler --timeout 600 -o whole.hako 2>/dev/null &
+eventually test -e started
+kill -TERM $!
+wait $!
+cmp big.hako whole.hako
 
 expect 0 hakodiff reduce big.hako --test 'grep -q continue {}' --json --no-db -j 2 -o kept.hako
 stdout | jq -j .reproducer | cmp - kept.hako
