@@ -83,8 +83,10 @@ static bool binary_has_bug(const Divergence *divergence, const CatalogueEntry *e
 
 const CatalogueEntry *catalogue_identify(const Divergence *divergence, TextList traits,
                                          uint32_t unlisted) {
+    bool panics = divergence->judgement.verdict == VERDICT_CRASH;
     for (const CatalogueEntry *entry = catalogue; entry->name; entry++) {
-        if (catalogue_entry_fits(entry, divergence->part, divergence->code, traits, unlisted) &&
+        if ((entry->symptom || !panics) &&
+            catalogue_entry_fits(entry, divergence->part, divergence->code, traits, unlisted) &&
             binary_has_bug(divergence, entry)) {
             return entry;
         }

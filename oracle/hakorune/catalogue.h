@@ -13,12 +13,13 @@
 
 typedef struct {
     const char *name; /* of its reproducer in corpus/programs/upstream-bugs */
-    uint32_t parts;   /* those that blame may name for it */
+    uint32_t parts;   /* those that blame may name for it; one must be its reproducer's */
     /* Traits and triggers, between spaces. Each that it needs must be there, where `a|b` is either.
      */
     const char *needs;
-    const char *allows;  /* the other telling ones that may be there; `*` is any */
-    const char *symptom; /* what the code must hold, where `a|b` is either; or NULL */
+    const char *allows; /* the other telling ones that may be there; `*` is any */
+    /* What the code must hold, where `a|b` is either. NULL takes any failure but a panic. */
+    const char *symptom;
 } CatalogueEntry;
 
 /* A bug may have several entries. Ends with a NULL name. */

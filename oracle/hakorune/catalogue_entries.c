@@ -148,7 +148,6 @@ const CatalogueEntry catalogue[] = {
     {"fast_stale_call_result", FAST_VM, "@selected-operand", LOOP_FLOW},
     /* Its fast VM, and Program JSON's lowering, leave such PHIs in more loops. */
     {"swap_in_loop", VM | FAST_VM | PROGRAM_JSON, "loop copy", LOOP_FLOW "unindented-local"},
-    {"short_circuit_lost_in_loop", VM, "loop logic", LOOP_FLOW},
     {"fast_stale_call_result", FAST_VM, "loop @call|loop-if|ternary", LOOP_FLOW},
 
     {"mir_json_bool_becomes_integer", MIR_JSON, "@bool", "", "wrong"},

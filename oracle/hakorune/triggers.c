@@ -36,6 +36,10 @@ static bool is_not_plain(const Node *node) {
     return is_call(node) || (node->kind >= NODE_NEW && node->kind <= NODE_MATCH);
 }
 
+static bool may_vary(const Node *node) {
+    return is_name(node) || is_not_plain(node);
+}
+
 /* Running it when it should not run can be seen. */
 static bool may_show(const Node *node) {
     return is_not_plain(node) || (node->kind == NODE_BINARY && node->operation < OPERATOR_EQUAL);
@@ -145,7 +149,7 @@ static void add_arm(const Place *place, const Node *arm, bool selects) {
 static bool add_if_in_loop(const Place *place, const Node *choice) {
     bool selects = !loop_is_endless(place->loop) && !place->in_branch && is_select(choice);
     traits_add_if(place->traits, selects, TRIGGER("select"));
-    traits_add_if(place->traits, !tree_holds(node_child(choice, 0), is_name),
+    traits_add_if(place->traits, !tree_holds(node_child(choice, 0), may_vary),
                   TRIGGER("constant-if"));
     traits_add_if(place->traits, !tree_holds(choice, is_jump), TRIGGER("plain-if"));
     for (uint32_t side = 1; side < choice->children.count; side++) {

@@ -86,6 +86,7 @@ TEST(an_entry_takes_each_symptom_of_its_bug) {
     static const char inner_step[] = IN_LOOP("loop(b < 1) { b = 1 }");
     assert_named(IN_LOOP("if false { break }"), PART_OPTIMISER, "hang", "and_in_header_bad_phi");
     assert_named(IN_LOOP("if a { break }"), PART_OPTIMISER, "hang", "");
+    assert_named(IN_LOOP("if [].length() { break }"), PART_OPTIMISER, "hang", "");
     assert_planned(inner_step, GENERIC_V0, PART_LOWERING, "wrong", "inner_loop_result_not_bound");
     assert_planned(inner_step, GENERIC_V0, PART_LOWERING, "hang", "inner_loop_result_not_bound");
     assert_planned(inner_step, GENERIC_V0, PART_LOWERING, "phi-input", "");
