@@ -1,6 +1,7 @@
 #include "oracle/hakorune/dialect.h"
 
 #include "compiler/support/memory.h"
+#include "compiler/syntax/grammar/lexer.h"
 #include "compiler/syntax/parser.h"
 #include "oracle/hakorune/queries.h"
 #include "oracle/reference/reference.h"
@@ -142,25 +143,32 @@ static void add_written_rows(Traits *traits, const Program *program, const Node 
     }
 }
 
+static bool may_end_statement(TokenKind kind) {
+    return (kind > TOKEN_END && kind <= TOKEN_WHILE) || kind == TOKEN_RIGHT_PARENTHESIS ||
+           kind == TOKEN_RIGHT_BRACKET || kind == TOKEN_RIGHT_BRACE;
+}
+
 /* Upstream reads a bracket after a line break or a `;` as going on with what is before, and takes
  * `@` for `local` only at the start of a line. */
 static void add_layout_rows(Traits *traits, Text source) {
-    char last = '{';
-    bool starts_line = true;
-    for (size_t at = 0; at < source.length; at++) {
-        char byte = source.bytes[at];
-        bool opens = byte == '(' || byte == '[' || (byte == '-' && last == ';');
-        if ((starts_line || last == ';') && opens && !strchr("{([,=+-*/%&|^<>!?:", last)) {
+    Compilation compilation = {0};
+    uint32_t file = compilation_add_source(&compilation, TEXT(""), source);
+    Lexer lexer = lexer_start(&compilation, file,
+                              file == NO_ID ? TEXT("") : compilation.sources.items[file].text);
+    Token token = {0};
+    do {
+        TokenKind last = token.kind;
+        lexer_next(&lexer, &token);
+        bool opens = token.kind == TOKEN_LEFT_PARENTHESIS || token.kind == TOKEN_LEFT_BRACKET;
+        bool runs_on = last == TOKEN_SEMICOLON
+                           ? opens || token.kind == TOKEN_MINUS
+                           : opens && token.after_line_break && may_end_statement(last);
+        if (runs_on ||
+            (token.kind == TOKEN_AT && strspn(lexer.line_start, " \t") + 1 < token.span.column)) {
             add_row(traits, ROW("line-break"));
         }
-        if (byte == '@' && !starts_line && last != '"' && last != '\'') {
-            add_row(traits, ROW("line-break"));
-        }
-        if (byte == '\n' || byte > ' ') {
-            starts_line = byte == '\n';
-            last = (char)(starts_line ? last : byte);
-        }
-    }
+    } while (token.kind != TOKEN_END);
+    compilation_destroy(&compilation);
 }
 
 static void add_entry_rows(Traits *traits, const Program *program) {

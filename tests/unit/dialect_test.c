@@ -73,6 +73,11 @@ TEST(rows_that_are_written) {
     assert_rows("local a = 5; a - 1; return a", "");
     assert_rows("local a = 1\n[a].length()\nreturn 0", "line-break");
     assert_rows("local a =\n[1].length()\nreturn 0", "");
+    assert_rows("local a = 1 // one:\n(a) return 0", "line-break");
+    assert_rows("local a = 1 /*\n*/ (a) return 0", "line-break");
+    assert_rows("local a = 1\n/* b */ @b = a return 0", "line-break");
+    assert_rows("local a = 'a@b;(\n[' // c@d; (e)\nreturn 0", "");
+    assert_rows("\xEF\xBB\xBF@a = 1\r\n\t@b = a return 0", "");
     assert_rows("local a = 1 @b = a return 0", "line-break");
     assert_rows("local a = '@'\n  @b = a return 0", "");
     assert_rows("if false { return\nprint(1) } return 0", "line-break");
