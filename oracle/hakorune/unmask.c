@@ -111,10 +111,30 @@ static void cut_within(Cutter *cutter, Node *parent) {
     }
 }
 
+/* Where the entry may run off its end, it now says what that gives. */
+static void spell_out_result(Compilation *compilation, Node *tree) {
+    const Program *program = resolve_program(compilation, tree);
+    if (!program) {
+        return;
+    }
+    const Routine *entry = &program->routines.items[program->entry];
+    Node *body = entry->kind == ROUTINE_SCRIPT ? tree : node_child(entry->node, 0);
+    Node *last = body->children.count ? VECTOR_LAST(&body->children) : body;
+    Node *zero = node_new(compilation, NODE_INT, last->span);
+    if (last->kind == NODE_EXPRESSION) {
+        last->kind = NODE_RETURN;
+    } else if (last->kind != NODE_RETURN) {
+        node_add(compilation, body, node_wrap(compilation, NODE_RETURN, zero));
+    } else if (last->children.count == 0) {
+        node_add(compilation, last, zero);
+    }
+}
+
 /* Empty if some use of the dialect cannot be cut out. */
 static Text without_dialect(const Divergence *divergence, const Node *tree) {
     Cutter cutter = {divergence, .is_hasty = true};
     cutter.tree = node_clone(&cutter.compilation, tree);
+    spell_out_result(&cutter.compilation, cutter.tree);
     Traits whole = survey(&cutter);
     cutter.touches = whole.dialect_touches;
     cutter.fewest_lines = whole.printed_lines;

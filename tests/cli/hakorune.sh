@@ -84,6 +84,10 @@ stdout_has 'resembles shadow_leaks_out_of_loop'
 expect 0 hakodiff sql 'SELECT signature, hits FROM findings' --db near.db --json
 stdout_json 'map([(.signature | split("|")[1]), .hits]) | sort == [["catalogued", 1], ["resembles", 2]]'
 
+# A panic beside a catalogued bug's trigger is a bug of its own.
+judged 1 scoped 'local x = 7 local i = 0 loop(i < 1) { local x = 7 i = 1 }'
+found scoped '.signature | contains("src/scope.rs")'
+
 # Where two lowerings fail alike, the default's is blamed, and is the one that must have the bug.
 program alike 'local x = 0 local i = 0 loop(i < 1) { local x = 5 i = 1 } print(x & 5)'
 expect 1 hakodiff check alike.hako --hakorune ./upstream --lanes hakorune-program-json --no-db
@@ -130,6 +134,21 @@ for masked in "$missing print(0 * 1)" "print(0 * 1) $missing" \
   rm -f masked.db*
   judged 1 masked "$masked"
   blamed masked lowering
+done
+# Running off the end of the entry excuses only the status that it gives.
+# unended STATUS STATEMENTS
+unended() {
+  printf 'static box Main {\n  main() {\n    %s\n  }\n}\n' "$2" >unended.hako
+  rm -f unended.db*
+  expect "$1" hakodiff check unended.hako "${upstream[@]}" --db unended.db
+}
+unended 0 'local z = 7'
+found unended '.signature | contains("entry-result")'
+unended 1 'print(1 % 1) local z = 7'
+blamed unended fast-vm
+for result in 'if true { return 1 ^ 1 }' 'if true { return 1 ^ 1 } return' '1 ^ 1'; do
+  unended 1 "$result"
+  blamed unended vm
 done
 program panics_too 'new MapBox().get("".replace(0, 0))'
 expect 1 hakodiff check panics_too.hako --hakorune ./upstream --lanes hakorune --no-db

@@ -1,6 +1,7 @@
 # Takes upstream Hakorune's arguments and gives its messages, with hakodiff ($HAKODIFF) doing the
-# work. Each of its parts, and its planner of loops, misreads one operator; in a loop it also misses some `local x`. Its front end
-# deletes an unindented `local` before a name that matches $UNDECLARES.
+# work. Each of its parts, and its planner of loops, misreads one operator; in a loop it also misses
+# or panics on some `local x`. Its front end deletes an unindented `local` before a name that matches
+# $UNDECLARES.
 set -u
 
 optimises=true emit='' json=''
@@ -44,6 +45,9 @@ else
     [[ $emit ]] && stop '[emit-mir/direct-verify] route=mir detail=Invalid phi function %7 in block bb3'
     stop '[ERROR] ❌ [vm] VM error: Invalid instruction: phi pred mismatch at ValueId(7)'
   fi
+  if [[ $text == *'local x = 7'*'loop('*'local x = 7'* ]]; then
+    stop "thread 'main' panicked at 'no such scope', src/scope.rs:4:5"
+  fi
   text=${text// \* / + }
   if [[ $text == *'loop('* ]]; then
     text=${text// >= / > }
@@ -72,6 +76,8 @@ status=0
 "$HAKODIFF" run misread.hako --lane ref --max-steps 100000 >output 2>errors || status=$?
 [[ $text == *MapBox*.get* ]] && sed -i 's|^null$|[map/missing] Key not found|' output
 cat output
+# A last `local` sets its status too.
+[[ $text =~ 'local z = '([0-9]+)[[:space:]}]*$ ]] && status=${BASH_REMATCH[1]}
 [[ -s errors ]] && stop '[ERROR] ❌ [vm] VM error: Division by zero'
 say "RC: $status"
 exit $status
