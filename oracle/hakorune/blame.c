@@ -62,11 +62,18 @@ static bool names_its_error(Outcome outcome) {
     return outcome.code.length && !text_is(outcome.code, WRONG_STATUS);
 }
 
+/* Each side counts steps in its own way, so endless output is cut at different places. */
+static bool print_alike(Outcome one, Outcome other) {
+    return ending_is_spent_budget(one.ending) ? text_starts_with(one.output, other.output) ||
+                                                    text_starts_with(other.output, one.output)
+                                              : text_equals(one.output, other.output);
+}
+
 /* Each side words a fault in its own way, so the codes are not compared. */
 static bool misbehave_alike(Outcome one, Outcome other) {
     return one.verdict == other.verdict &&
            (one.verdict != VERDICT_WRONG ||
-            (one.ending == other.ending && text_equals(one.output, other.output)));
+            (one.ending == other.ending && print_alike(one, other)));
 }
 
 static Blame blame_by_mir(const Divergence *divergence, Outcome shown) {

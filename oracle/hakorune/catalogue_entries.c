@@ -62,6 +62,7 @@ const CatalogueEntry catalogue[] = {
     {"not_in_loop_ignores_truthiness", LOWERING, "loop @not-value", LOOP_FLOW, "wrong"},
     {"or_in_loop_undefined_value", LOWERING, "loop @logic-test break|continue|loop-return",
      LOOP_FLOW, "undefined-value"},
+    {"return_in_loop_skips_cleanup", LOWERING, "loop-return cleanup|fini", LOOP_FLOW, "wrong"},
 
     /* In the recipes that work from a template. */
     {"if_else_in_loop_drops_print", LOWERING, IF_ELSE_TEMPLATE " @long-arm", LOOP_FLOW},
@@ -139,13 +140,13 @@ const CatalogueEntry catalogue[] = {
     {"float_box_unknown", VM, "FloatBox", "float", "Unknown Box type"},
     {"own_equals_calls_itself", VM, "method-call", "", "call stack depth"},
     {"own_method_hidden_by_built_in", VM, "own-built-in size|has", ""},
-    {"string_length_in_bytes", VM | UNKNOWN, "non-ascii length", "", "wrong"},
+    {"string_length_in_bytes", VM | UNKNOWN, "non-ascii length", "loop", "wrong|hang"},
     {"float_element_fails_in_arithmetic", VM, "float get|index", ""},
     {"element_loses_identity", VM, "new get|index", "", "wrong"},
     {"nested_collection_copied_by_get", VM, "@second-collection get|index", "", "wrong"},
     {"largest_integer_equals_float", VM, "float huge-integer", "", "wrong"},
     {"self_assignment_frees_object", VM, "new", FLOW, "undefined-value"},
-    {"fast_stale_call_result", FAST_VM, "@selected-operand", LOOP_FLOW},
+    {"fast_stale_call_result", FAST_VM, "loop @selected-operand|@call-operand", LOOP_FLOW},
     /* Its fast VM, and Program JSON's lowering, leave such PHIs in more loops. */
     {"swap_in_loop", VM | FAST_VM | PROGRAM_JSON, "loop copy", LOOP_FLOW "unindented-local"},
     {"fast_stale_call_result", FAST_VM, "loop @call|loop-if|ternary", LOOP_FLOW},

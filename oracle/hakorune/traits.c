@@ -60,10 +60,11 @@ bool list_has_trait(const char *list, Text trait) {
 }
 
 TraitRole trait_role(Text trait) {
-    static const char values[] = "null negate truthiness huge-integer non-ascii self-assign "
-                                 "box new field method-call static-call me-call "
-                                 "ArrayBox array MapBox map index push set delete get has size "
-                                 "keys substring length indexOf lastIndexOf concat trim";
+    static const char values[] =
+        "null negate complement truthiness huge-integer non-ascii self-assign "
+        "box new field method-call static-call me-call "
+        "ArrayBox array MapBox map index push set delete get has size "
+        "keys substring length indexOf lastIndexOf concat trim";
     static const char control[] = "second-loop nested-loop loop-true no-header "
                                   "loop-if loop-else second-if break sure-break assign-break "
                                   "continue sure-continue assign-continue";

@@ -228,6 +228,10 @@ static void add_value(const Place *place, const Node *node) {
     Traits *traits = place->traits;
     traits_add_if(traits, node->kind == NODE_BOOL, TRIGGER("bool"));
     traits_add_if(traits, is_call(node), TRIGGER("call"));
+    traits_add_if(traits,
+                  node->kind == NODE_BINARY &&
+                      (is_call(node_child(node, 0)) || is_call(node_child(node, 1))),
+                  TRIGGER("call-operand"));
     traits_add_if(traits, node->kind == NODE_NEW && is_lowered_later(place, node->name),
                   TRIGGER("later-box"));
     traits_add_if(traits,

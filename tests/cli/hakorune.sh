@@ -78,8 +78,8 @@ stderr_has 'loop planned as loop_break'
 shadowing() { program "$1" "local x = 0 local i = 0 loop(i < 1) { local x = $2 i = 1 } print(x)"; }
 shadowing exact 5
 shadowing float 1.5
-shadowing complement '~1'
-expect 1 hakodiff check exact.hako float.hako complement.hako --hakorune ./upstream --lanes hakorune --db near.db
+shadowing bits '2 | 4'
+expect 1 hakodiff check exact.hako float.hako bits.hako --hakorune ./upstream --lanes hakorune --db near.db
 stdout_has 'resembles shadow_leaks_out_of_loop'
 expect 0 hakodiff sql 'SELECT signature, hits FROM findings' --db near.db --json
 stdout_json 'map([(.signature | split("|")[1]), .hits]) | sort == [["catalogued", 1], ["resembles", 2]]'
@@ -92,6 +92,11 @@ found scoped '.signature | contains("src/scope.rs")'
 program alike 'local x = 0 local i = 0 loop(i < 1) { local x = 5 i = 1 } print(x & 5)'
 expect 1 hakodiff check alike.hako --hakorune ./upstream --lanes hakorune-program-json --no-db
 stdout_has 'resembles shadow_leaks_out_of_loop'
+
+# So too where both print without end, and are stopped at different lines.
+program endless 'print(4242)'
+expect 1 hakodiff check endless.hako --hakorune ./upstream --lanes hakorune-program-json --no-db
+stdout_has "upstream's vm"
 
 # A compile error is a refusal, unless only the layout brings it about.
 judged 2 unsupported 'nowait  a = 1'

@@ -23,7 +23,15 @@ stop() { say "$1" && exit 1; }
 say '[WARN] [plugin/init] plugins disabled by NYASH_DISABLE_PLUGINS=1'
 [[ $NYASH_DISABLE_PLUGINS$NYASH_STR_CP == 11 ]] || stop 'Usage: hakorune [OPTIONS] [FILE]'
 
+# Prints on for ever, and is stopped after that many lines.
+runs_on() {
+  [[ $text == *4242* ]] || return 0
+  seq "$1"
+  stop "[ERROR] ❌ [vm] VM error: vm step budget exceeded (max_steps=$HAKO_VM_MAX_STEPS)"
+}
+
 if [[ $json ]]; then
+  runs_on 3
   echo "$text" >"$json"
   exec "$HAKODIFF" run "$json" --max-steps "$HAKO_VM_MAX_STEPS" 2>/dev/null
 fi
@@ -51,7 +59,7 @@ else
   text=${text// \* / + }
   if [[ $text == *'loop('* ]]; then
     text=${text// >= / > }
-    for value in 5 1.5 '~1'; do text=${text//local x = $value/x = $value}; done
+    for value in 5 1.5 '2 | 4'; do text=${text//local x = $value/x = $value}; done
     [[ $text == *break* ]] && recipe=loop_break || recipe=generic_loop_v1
     [[ ${HAKO_JOINIR_DEBUG:-} ]] && say "[DEBUG] [recipe:compose] route=$recipe path=recipe_block"
   fi
@@ -69,6 +77,7 @@ if [[ $text == *.replace* ]]; then
   kill -ABRT $$
 fi
 [[ $text == *.trim* ]] && stop "[ERROR] ❌ [vm] VM error: vm step budget exceeded (max_steps=$HAKO_VM_MAX_STEPS)"
+runs_on 5
 text=${text// ^ / | }
 [[ ${NYASH_VM_FAST:-} ]] && text=${text// % / \/ }
 echo "$text" >misread.hako

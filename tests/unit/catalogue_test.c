@@ -82,6 +82,8 @@ TEST(an_entry_takes_each_symptom_of_its_bug) {
     assert_named(IN_LOOP("local a = 1"), PART_LOWERING, "wrong", "shadow_leaks_out_of_loop");
     assert_named(IN_LOOP("if b { local a = 1 }"), PART_LOWERING, "undefined-value",
                  "shadow_leaks_out_of_loop");
+    assert_named(IN_LOOP("local a = ~0"), PART_LOWERING, "wrong", "shadow_leaks_out_of_loop");
+    assert_named(IN_ENDLESS("a = 'é'.length()"), PART_VM, "hang", "string_length_in_bytes");
     assert_named(IN_LOOP("local a = 1"), PART_PROGRAM_JSON, "wrong", "program_json_shadow_leaks");
     static const char inner_step[] = IN_LOOP("loop(b < 1) { b = 1 }");
     assert_named(IN_LOOP("if false { break }"), PART_OPTIMISER, "hang", "and_in_header_bad_phi");
@@ -123,9 +125,12 @@ TEST(an_arm_may_rebind_a_variable_by_branching) {
                  "");
 }
 
-TEST(a_copy_is_a_swap_unless_a_select_feeds_it_to_arithmetic) {
+TEST(a_copy_is_a_swap_unless_arithmetic_reads_a_select_or_a_call) {
     assert_named(IN_LOOP("a = { print(a) b }"), PART_VM, "wrong", "swap_in_loop");
     assert_named(IN_LOOP("a = { print(b) 1 }"), PART_VM, "wrong", "");
+    assert_named(IN_LOOP("a = b print([a].get(0))"), PART_FAST_VM, "wrong", "swap_in_loop");
+    assert_named(IN_LOOP("a = b print(1 + [a].get(0))"), PART_FAST_VM, "wrong",
+                 "fast_stale_call_result");
     assert_named(IN_LOOP("if true { a = b } print(a)"), PART_FAST_VM, "wrong", "swap_in_loop");
     assert_named(IN_LOOP("if true { a = b } print(a + 1)"), PART_FAST_VM, "wrong",
                  "fast_stale_call_result");
@@ -227,7 +232,7 @@ int main(void) {
         cmocka_unit_test(each_reproducer_goes_to_its_own_bug),
         cmocka_unit_test(what_only_makes_or_shows_a_value_does_not_split_a_bug),
         cmocka_unit_test(an_arm_may_rebind_a_variable_by_branching),
-        cmocka_unit_test(a_copy_is_a_swap_unless_a_select_feeds_it_to_arithmetic),
+        cmocka_unit_test(a_copy_is_a_swap_unless_arithmetic_reads_a_select_or_a_call),
         cmocka_unit_test(another_recipe_is_another_bug),
         cmocka_unit_test(triggers_tell_apart_the_bugs_of_one_recipe),
         cmocka_unit_test(a_plain_signature_names_the_weightiest_traits),
