@@ -89,4 +89,4 @@ cat output
 [[ $text =~ 'local z = '([0-9]+)[[:space:]}]*$ ]] && status=${BASH_REMATCH[1]}
 [[ -s errors ]] && stop '[ERROR] ❌ [vm] VM error: Division by zero'
 say "RC: $status"
-exit $status
+exit "$status"
