@@ -99,6 +99,7 @@ const CatalogueEntry catalogue[] = {
      LOOP_FLOW},
     {"assignment_before_break_lost", LOWERING, GENERIC_V1 " assign-break @outer-break", LOOP_FLOW,
      "wrong"},
+    {"loop_true_second_if_hangs", LOWERING, "@inner-endless-if", LOOP_FLOW, "wrong|hang"},
     {"loop_true_exit_reads_old_value", LOWERING, GENERIC_V1 " nested-loop loop-true assign-break",
      LOOP_FLOW, "wrong"},
     {"continue_runs_last_assignment", LOWERING, GENERIC_V1 " continue @final-step", LOOP_FLOW},

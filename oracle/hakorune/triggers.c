@@ -122,6 +122,11 @@ static bool is_operand(const Node *code, const Symbol *name) {
     return found;
 }
 
+/* An inner `loop(true)` has the recipe of an outer one, whatever that of the loop around it. */
+static bool is_in_inner_endless(const Place *place) {
+    return place->in_inner_loop && loop_is_endless(place->loop);
+}
+
 static void add_arm(const Place *place, const Node *arm, bool selects) {
     const Symbol *counter = loop_variable(place->loop);
     traits_add_if(place->traits, arm->kind == NODE_BLOCK && arm->children.count > 1,
@@ -152,6 +157,8 @@ static bool add_if_in_loop(const Place *place, const Node *choice) {
     traits_add_if(place->traits, !tree_holds(node_child(choice, 0), may_vary),
                   TRIGGER("constant-if"));
     traits_add_if(place->traits, !tree_holds(choice, is_jump), TRIGGER("plain-if"));
+    traits_add_if(place->traits, is_in_inner_endless(place) && !tree_holds(choice, is_jump),
+                  TRIGGER("inner-endless-if"));
     for (uint32_t side = 1; side < choice->children.count; side++) {
         add_arm(place, node_child(choice, side), selects);
     }
@@ -272,9 +279,7 @@ static void add_flow(const Place *place, const Node *node) {
     } else if (node->kind == NODE_ARM) {
         traits_add_if(traits, tree_holds(node, branches), TRIGGER("branching-arm"));
     } else if (node->kind == NODE_BREAK) {
-        /* An inner `loop(true)` has a recipe of its own, whatever that of the outer loop. */
-        traits_add_if(traits, !place->in_inner_loop || !loop_is_endless(place->loop),
-                      TRIGGER("outer-break"));
+        traits_add_if(traits, !is_in_inner_endless(place), TRIGGER("outer-break"));
     }
 }
 
